@@ -1,0 +1,1 @@
+"""The SQLite atlas, and graphs in and out of it."""

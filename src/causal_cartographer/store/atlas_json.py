@@ -1,0 +1,121 @@
+"""A graph as atlas JSON: sorted, with no clock times, so that equal atlases give equal bytes."""
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import fields
+from typing import Any
+
+from causal_cartographer.core.evidence import (
+    Claim,
+    Definition,
+    Edit,
+    Evidence,
+    Observation,
+    Verdict,
+)
+from causal_cartographer.core.graph import Graph, Link, Variable, World
+
+FORMAT = "causal-atlas"
+VERSION = 1
+
+Json = dict[str, Any]
+
+
+def graph_to_json(graph: Graph) -> Json:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "variables": [variable_to_json(variable) for variable in graph.variables.values()],
+        "links": [link_to_json(link) for link in graph.links.values()],
+        "worlds": [world_to_json(world) for world in graph.worlds.values()],
+    }
+
+
+def atlas_to_json(graph: Graph, evidence: Evidence) -> Json:
+    """The graph, and the records behind it wherever the graph alone would lose some of them."""
+    data = graph_to_json(graph)
+    if evidence.edits or evidence.verdicts or any(source.reader for source in evidence.sources):
+        data["readings"] = {
+            "graph_digest": graph_digest(data),
+            "readers": {s.document.id: s.reader for s in evidence.sources if s.reader},
+            "definitions": [_given_fields(each) for each in evidence.definitions],
+            "claims": [_given_fields(each) for each in evidence.claims],
+            "observations": [_given_fields(each) for each in evidence.observations],
+        }
+        data["verdicts"] = [_given_fields(each) for each in evidence.verdicts]
+        data["edits"] = [_given_fields(each) for each in evidence.edits]
+    return data
+
+
+def graph_digest(data: Json) -> str:
+    """Shows on import whether someone changed the graph after it was exported."""
+    digest = hashlib.sha256()
+    for part in ("variables", "links", "worlds"):
+        for item in data.get(part) or ():
+            digest.update(json.dumps(_whole_numbers(item), sort_keys=True).encode())
+    return digest.hexdigest()
+
+
+def _whole_numbers(value: Any) -> Any:
+    """Write 1.0 as 1, as most other JSON tools do when they save a file."""
+    if isinstance(value, dict):
+        return {key: _whole_numbers(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_whole_numbers(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def variable_to_json(variable: Variable) -> Json:
+    return {field.name: _plain(getattr(variable, field.name)) for field in fields(variable)}
+
+
+def link_to_json(link: Link) -> Json:
+    details = {name: getattr(link, name) for name in ("description", "context", "type", "strength")}
+    evidence = [
+        {"origin": claim.origin, **_given_fields(claim, "cause", "effect"), "sign": claim.sign}
+        for claim in link.evidence
+    ]
+    return {
+        "cause": link.cause,
+        "effect": link.effect,
+        "sign": link.sign,
+        "contested": link.contested,
+        "support": link.support,
+        "belief": link.belief,
+        **{name: detail for name, detail in details.items() if detail is not None},
+        "evidence": evidence,
+    }
+
+
+def world_to_json(world: World) -> Json:
+    values = {name: _given_fields(seen, "name", "world") for name, seen in world.values.items()}
+    others: defaultdict[str, list[Json]] = defaultdict(list)
+    for seen in world.other_values:
+        others[seen.name].append(_given_fields(seen, "name", "world"))
+    extras = {"other_values": dict(others), "error": world.error, "dropped": dict(world.dropped)}
+    return {
+        "id": world.id,
+        "title": world.title,
+        "date": world.date,
+        "source": world.source,
+        "metadata": dict(world.metadata),
+        "state": world.state,
+        "text": world.text,
+        "values": values,
+        **{name: extra for name, extra in extras.items() if extra},
+    }
+
+
+def _given_fields(record: Claim | Observation | Definition | Verdict | Edit, *omit: str) -> Json:
+    """A record's fields, less those that have their default."""
+    values = ((field, getattr(record, field.name)) for field in fields(record))
+    return {
+        field.name: _plain(value)
+        for field, value in values
+        if value != field.default and field.name not in omit
+    }
+
+
+def _plain(value: object) -> object:
+    return list(value) if isinstance(value, tuple) else value

@@ -1,0 +1,83 @@
+"""Read and write an atlas's evidence. Each method is one transaction."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from causal_cartographer.core.evidence import Edit, Evidence, Source
+from causal_cartographer.store import rows
+from causal_cartographer.store.database import Database
+
+
+class EvidenceStore:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def revision(self) -> int:
+        """A number that grows whenever the evidence changes, in this process or another."""
+        with self.database.reading() as connection:
+            return int(connection.execute("SELECT number FROM revision").fetchone()[0])
+
+    @contextmanager
+    def changing(self) -> Iterator[sqlite3.Connection]:
+        """A write transaction after which the graph must be derived again."""
+        with self.database.writing() as connection:
+            yield connection
+            connection.execute("UPDATE revision SET number = number + 1")
+
+    def load(self) -> Evidence:
+        with self.database.reading() as connection:
+            return Evidence(
+                list(rows.select_sources(connection, "ORDER BY id")),
+                list(rows.DEFINITIONS.select(connection, "ORDER BY world, name, rowid")),
+                list(rows.CLAIMS.select(connection, "ORDER BY world, cause, effect, rowid")),
+                list(rows.OBSERVATIONS.select(connection, "ORDER BY world, rowid")),
+                list(rows.VERDICTS.select(connection, "WHERE active ORDER BY first, second")),
+                self.edits(),
+            )
+
+    def source(self, world: str) -> Source | None:
+        return next(iter(self._sources("WHERE id = ?", world)), None)
+
+    def sources_with_digest(self, digest: str) -> list[Source]:
+        return self._sources("WHERE digest = ? ORDER BY id", digest)
+
+    def save(self, evidence: Evidence) -> None:
+        """Store records. A world that is stored already is replaced, with all that it said."""
+        with self.changing() as connection:
+            worlds = [(source.document.id,) for source in evidence.sources]
+            connection.executemany("DELETE FROM worlds WHERE id = ?", worlds)
+            rows.insert_sources(connection, evidence.sources)
+            rows.DEFINITIONS.insert(connection, evidence.definitions)
+            rows.CLAIMS.insert(connection, evidence.claims)
+            rows.OBSERVATIONS.insert(connection, evidence.observations)
+            rows.VERDICTS.insert(connection, evidence.verdicts)
+            rows.EDITS.insert(connection, evidence.edits)
+
+    def remove(self, worlds: Iterable[str]) -> None:
+        """Delete documents with their records and cached replies. Replies that belong to no one
+        document, and stored vectors, go too, as they may hold its words."""
+        with self.changing() as connection:
+            doomed = [(world,) for world in worlds]
+            connection.executemany("DELETE FROM worlds WHERE id = ?", doomed)
+            connection.executemany("DELETE FROM replies WHERE world = ?", [*doomed, ("",)])
+            connection.execute("DELETE FROM vectors")
+
+    def edits(self) -> list[Edit]:
+        with self.database.reading() as connection:
+            return list(rows.EDITS.select(connection, "ORDER BY number"))
+
+    def remove_edit(self, position: int) -> None:
+        """Delete the edit at a position in `edits()`."""
+        with self.changing() as connection:
+            connection.execute(
+                "DELETE FROM edits WHERE number ="
+                " (SELECT number FROM edits ORDER BY number LIMIT 1 OFFSET ?)",
+                (position,),
+            )
+
+    def _sources(self, clause: str, argument: str) -> list[Source]:
+        if not self.database.exists:
+            return []
+        with self.database.reading() as connection:
+            return list(rows.select_sources(connection, clause, argument))
