@@ -1,0 +1,1 @@
+"""The model boundary: back ends, validation, the reply cache and embeddings."""

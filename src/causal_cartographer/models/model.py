@@ -1,0 +1,173 @@
+"""The one door to a language model: every reply is checked, retried, cached and counted here."""
+
+import hashlib
+import json
+import re
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import asdict, dataclass, replace
+from typing import Protocol, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from causal_cartographer.errors import ModelError
+from causal_cartographer.models.backend import Backend, NoBackend, Reply, Request
+from causal_cartographer.models.usage import Usage
+
+T = TypeVar("T")
+Item = TypeVar("Item")
+Structure = TypeVar("Structure", bound=BaseModel)
+
+ATTEMPTS = 3
+
+
+class ReplyCache(Protocol):
+    def get(self, key: str, world: str) -> str | None: ...
+
+    def put(self, key: str, world: str, reply: str) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """`probabilities` is None where the back end gives none."""
+
+    choice: str
+    probabilities: dict[str, float] | None = None
+
+
+class Model:
+    """A back end with its cache and its running usage. It is safe to share between threads."""
+
+    def __init__(self, backend: Backend, cache: ReplyCache | None = None) -> None:
+        self.backend = backend
+        self.usage = Usage()
+        self._cache = cache
+        self._world = ""
+        self._parent: Model | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def is_none(self) -> bool:
+        return isinstance(self.backend, NoBackend)
+
+    def scoped(self, world: str | None = None) -> "Model":
+        """The same model with a usage count of its own, which also adds to this one's.
+        With `world`, its cached replies go when that document is removed."""
+        child = Model(self.backend, self._cache)
+        child._parent, child._world = self, self._world if world is None else world
+        return child
+
+    def ask(self, request: Request, parse: Callable[[str], T]) -> T:
+        """Call the model until `parse` accepts its reply. The message of a `ValueError` from
+        `parse` is shown to the model for its next attempt."""
+        return self._valid_reply(request, lambda reply: parse(reply.text))
+
+    def choose(self, request: Request) -> Choice:
+        """Have the model pick one of `request.choices`."""
+        return self._valid_reply(request, lambda reply: _read_choice(reply, request.choices))
+
+    def fill(self, request: Request, structure: type[Structure]) -> Structure:
+        """Have the model fill in a structure. Its validators' complaints lead to a retry."""
+        shaped = replace(request, schema=structure.model_json_schema())
+        return self.ask(shaped, lambda text: _read_structure(text, structure))
+
+    def map(self, work: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
+        """Like `map`, in order, with as many items in hand as the back end can serve at once."""
+        width = self.backend.concurrency
+        if width == 1:
+            yield from map(work, items)
+            return
+        pool = ThreadPoolExecutor(width)
+        pending: deque[Future[T]] = deque()
+        try:
+            for item in items:
+                pending.append(pool.submit(work, item))
+                if len(pending) >= 2 * width:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _valid_reply(self, request: Request, read: Callable[[Reply], T]) -> T:
+        key = _cache_key(self.backend.identity, request)
+        if self._cache and (stored := self._cache.get(key, self._world)):
+            try:
+                result = read(Reply(**json.loads(stored)))
+            except ValueError:
+                pass  # an earlier release accepted it and this one does not: ask again
+            else:
+                self._count(Usage(cached_calls=1))
+                return result
+        for attempt in range(ATTEMPTS):
+            reply = self._call(request, is_retry=attempt > 0)
+            if reply.finish == "refused":
+                raise ModelError("The model refused to answer. Try another with --model.")
+            if reply.finish == "truncated":
+                fault = f"it was cut off at {request.max_tokens} tokens"
+                request = replace(request, max_tokens=2 * request.max_tokens)
+                continue
+            try:
+                result = read(reply)
+            except ValueError as error:
+                fault = " ".join(str(error).split())[:400]
+                complaint = f"That reply cannot be used: {fault}. Give the corrected reply only."
+                follow_ups = (*request.follow_ups, (reply.text or "(nothing)", complaint))
+                request = replace(request, follow_ups=follow_ups)
+                continue
+            if self._cache:
+                kept = {"text": reply.text, "probabilities": reply.probabilities}
+                self._cache.put(key, self._world, json.dumps(kept))
+            return result
+        raise ModelError(
+            f"The model gave no usable reply in {ATTEMPTS} attempts ({fault}). "
+            "Run it again, or try another with --model."
+        )
+
+    def _call(self, request: Request, is_retry: bool) -> Reply:
+        started = time.perf_counter()
+        reply = self.backend.complete(request)
+        self._count(
+            Usage(
+                calls=1,
+                retries=int(is_retry),
+                input_tokens=reply.input_tokens,
+                prefix_tokens=reply.prefix_tokens,
+                output_tokens=reply.output_tokens,
+                seconds=time.perf_counter() - started,
+                cost=reply.cost,
+            )
+        )
+        return reply
+
+    def _count(self, usage: Usage) -> None:
+        with self._lock:
+            self.usage += usage
+        if self._parent:
+            self._parent._count(usage)
+
+
+def _cache_key(identity: str, request: Request) -> str:
+    return hashlib.sha256(json.dumps([identity, asdict(request)]).encode()).hexdigest()
+
+
+def _read_choice(reply: Reply, choices: tuple[str, ...]) -> Choice:
+    def bare(text: str) -> str:
+        return text.strip(" \n\t.\"'`*").casefold()
+
+    for choice in choices:
+        if bare(reply.text) == bare(choice):
+            return Choice(choice, reply.probabilities)
+    raise ValueError(f"it must be exactly one of: {', '.join(choices)}")
+
+
+def _read_structure(text: str, structure: type[Structure]) -> Structure:
+    unfenced = re.sub(r"\A```(?:json)?|```\Z", "", text.strip())
+    try:
+        return structure.model_validate_json(unfenced)
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc'])) or 'reply'}: {e['msg']}" for e in error.errors())
+        raise ValueError("; ".join(faults)) from None
