@@ -1,0 +1,7 @@
+"""Counterfactual questions."""
+
+from causal_cartographer.atlas.base import AtlasBase
+
+
+class Asking(AtlasBase):
+    pass

@@ -1,0 +1,7 @@
+"""Look at worlds and variables."""
+
+from causal_cartographer.atlas.base import AtlasBase
+
+
+class Browsing(AtlasBase):
+    pass

@@ -1,0 +1,7 @@
+"""The analyst's questions: drivers, effects and changes."""
+
+from causal_cartographer.atlas.base import AtlasBase
+
+
+class Insights(AtlasBase):
+    pass

@@ -1,0 +1,126 @@
+"""The options that commands share, and the open atlas that they make."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from causal_cartographer.atlas import Atlas
+from causal_cartographer.cli.terminal import note
+from causal_cartographer.errors import InputError
+
+Command = Callable[..., None]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """What a command works with. `atlas` is already limited by the filters."""
+
+    atlas: Atlas
+    json: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Shared:
+    name: str
+    type: Any
+    default: object
+    help: str
+    envvar: str | None = None
+    metavar: str | None = None
+    min: float | None = None
+
+    def parameter(self, panel: str, hidden: bool = False) -> inspect.Parameter:
+        option = typer.Option(
+            "--" + self.name.replace("_", "-"),
+            help=self.help,
+            envvar=self.envvar,
+            metavar=self.metavar,
+            min=self.min,
+            rich_help_panel=panel,
+            hidden=hidden,
+        )
+        return inspect.Parameter(
+            self.name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=self.default,
+            annotation=Annotated[self.type, option],
+        )
+
+
+_GENERAL = (
+    _Shared("atlas", Path, Path("causal.atlas"), "The atlas file.", "CTG_ATLAS", "FILE"),
+    _Shared("json", bool, False, "Print JSON alone, one line for each item."),
+)
+_SPECS = "local, local:FILE.gguf, openai:NAME, anthropic:NAME, ollama:NAME or none."
+_MODEL = (
+    _Shared("model", str, "local", _SPECS, "CTG_MODEL", "SPEC"),
+    _Shared("base_url", str | None, None, "An OpenAI-compatible server.", "CTG_BASE_URL", "URL"),
+    _Shared("embeddings", str, "local", "local, openai:NAME or ollama:NAME.", "CTG_EMBEDDINGS"),
+    _Shared("max_cost", float | None, None, "Stop before this many US dollars.", min=0),
+    _Shared("max_tokens", int | None, None, "Stop before this many tokens, in and out.", min=0),
+    _Shared("concurrency", int | None, None, "Hosted calls at once.", min=1),
+    _Shared("requests_per_minute", float | None, None, "The provider's rate limit.", min=0.01),
+    _Shared("timeout", float | None, None, "Seconds to wait for one hosted call.", min=0.01),
+)
+_FILTERS = (
+    _Shared("since", str | None, None, "Only documents from this year, month or day on."),
+    _Shared("until", str | None, None, "Only documents up to the end of this year, month or day."),
+    _Shared(
+        "where", list[str] | None, None, "Only documents with this field.", None, "FIELD=VALUE"
+    ),
+    _Shared("min_support", int, 0, "Only links with this many independent sources.", min=0),
+)
+
+
+def command(
+    app: typer.Typer, name: str | None = None, *, model: bool = False, filters: bool = False
+) -> Callable[[Command], Command]:
+    """Register a function whose first argument is a `Run`, adding the shared options to its own.
+
+    Every command accepts the model's options, so that scripts can pass them everywhere; `model`
+    says whether its help lists them.
+    """
+
+    def register(function: Command) -> Command:
+        own = list(inspect.signature(function).parameters.values())[1:]
+        shared = [each.parameter("Atlas and output") for each in _GENERAL]
+        shared += [each.parameter("Model", hidden=not model) for each in _MODEL]
+        shared += [each.parameter("Filters") for each in _FILTERS if filters]
+
+        def run(**given: Any) -> None:
+            path, as_json = given.pop("atlas"), given.pop("json")
+            limits = {each.name: given.pop(each.name) for each in _FILTERS if filters}
+            limits["where"] = _where(limits.get("where") or [])
+            with Atlas.open(path, **{each.name: given.pop(each.name) for each in _MODEL}) as atlas:
+                try:
+                    function(Run(atlas.within(**limits), as_json), **given)
+                finally:
+                    if atlas.usage.calls or atlas.usage.cached_calls:
+                        note(f"Model: {atlas.usage}")
+
+        run.__doc__ = function.__doc__
+        run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in [*own, *shared]}
+        app.command(name or function.__name__)(run)
+        return function
+
+    return register
+
+
+def split_pair(text: str, option: str, shape: str = "NAME=VALUE") -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (equals and name.strip() and value.strip()):
+        raise InputError(f'{option} takes "{shape}", and got "{text}".')
+    return name.strip(), value.strip()
+
+
+def _where(pairs: list[str]) -> dict[str, list[str]]:
+    wanted = defaultdict(list)
+    for name, value in (split_pair(pair, "--where", "FIELD=VALUE") for pair in pairs):
+        wanted[name].append(value)
+    return wanted

@@ -1,0 +1,1 @@
+"""CTG-Extract: documents to claims, and names to variables."""

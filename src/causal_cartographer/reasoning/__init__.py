@@ -1,0 +1,1 @@
+"""CTG-Reason: counterfactuals, one checked step at a time."""
