@@ -27,7 +27,7 @@ class Variable:
 @dataclass(frozen=True, slots=True)
 class Link:
     """All claims between two variables. `support` counts independent sources, and `votes` those
-    for a positive and for a negative sign."""
+    for a positive and for a negative sign. It is `settled` if an edit gave the sign."""
 
     cause: str
     effect: str
@@ -40,10 +40,12 @@ class Link:
     type: str | None = None
     strength: Strength | float | None = None
     evidence: tuple[Claim, ...] = ()
+    settled: bool = False
 
     @property
     def contested(self) -> bool:
-        return all(self.votes)
+        """Whether sources disagree on the sign, and no edit has decided between them."""
+        return all(self.votes) and not self.settled
 
     @property
     def origins(self) -> frozenset[Origin]:

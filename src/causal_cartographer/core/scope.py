@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from causal_cartographer.core.evidence import Document
@@ -69,11 +70,11 @@ class Scope:
 
 
 def check_period(period: str) -> None:
-    found = _PERIOD.fullmatch(period)
-    try:
-        datetime.date(*(int(part or 1) for part in (found.groups() if found else (0, 1, 1))))
-    except ValueError:
-        raise InputError(f'"{period}" is not a date. Write 2020, 2020-04 or 2020-04-15.') from None
+    if found := _PERIOD.fullmatch(period):
+        with suppress(ValueError):
+            datetime.date(*(int(part or 1) for part in found.groups()))
+            return
+    raise InputError(f'"{period}" is not a date. Write 2020, 2020-04 or 2020-04-15.')
 
 
 def field_values(document: Document | World, name: str) -> list[str]:

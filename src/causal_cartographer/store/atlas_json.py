@@ -15,6 +15,7 @@ from causal_cartographer.core.evidence import (
     Verdict,
 )
 from causal_cartographer.core.graph import Graph, Link, Variable, World
+from causal_cartographer.core.profiles import VariableProfile, WorldProfile
 
 FORMAT = "causal-atlas"
 VERSION = 1
@@ -104,6 +105,23 @@ def world_to_json(world: World) -> Json:
         "text": world.text,
         "values": values,
         **{name: extra for name, extra in extras.items() if extra},
+    }
+
+
+def profile_to_json(profile: VariableProfile | WorldProfile) -> Json:
+    """A variable or world as in atlas JSON, with its `kind` and its links."""
+    if isinstance(profile, WorldProfile):
+        links = [link_to_json(link) for link in profile.links]
+        return {"kind": "world", **world_to_json(profile.world), "links": links}
+    return {
+        "kind": "variable",
+        **variable_to_json(profile.variable),
+        "causes": [link_to_json(link) for link in profile.causes],
+        "effects": [link_to_json(link) for link in profile.effects],
+        "observations": [
+            {**_given_fields(seen, "name"), "date": profile.worlds[seen.world].date}
+            for seen in profile.values
+        ],
     }
 
 
