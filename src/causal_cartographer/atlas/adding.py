@@ -1,7 +1,65 @@
 """Read documents into the atlas."""
 
+from collections.abc import Callable
+
 from causal_cartographer.atlas.base import AtlasBase
+from causal_cartographer.core.derive import derive
+from causal_cartographer.core.evidence import Evidence
+from causal_cartographer.core.graph import Graph
+from causal_cartographer.core.scope import Scope
+from causal_cartographer.documents.inputs import FileOptions, Inputs, Problem
+from causal_cartographer.documents.loading import load_documents
+from causal_cartographer.extraction.ingest import Batch, Ingestion
+from causal_cartographer.extraction.readers import ReaderName, make_reader
+from causal_cartographer.extraction.reports import AddEstimate, AddProgress, AddReport, Preview
 
 
 class Adding(AtlasBase):
-    pass
+    def add(
+        self,
+        *inputs: Inputs,
+        reader: ReaderName | None = None,
+        describe: bool = False,
+        replace: bool = False,
+        limit: int | None = None,
+        options: FileOptions | None = None,
+        progress: Callable[[AddProgress], None] | None = None,
+    ) -> AddReport:
+        """Read files, folders, `Upload`s and `Document`s, or lists of them, into the atlas.
+
+        A bad file or record, or a document that the model fails on, is in the report, and the
+        rest go on. It raises `InputError` if nothing is usable, and `ModelUnavailableError` or
+        `StorageError` if the run cannot go on: what was read is kept, and the same call resumes.
+        `replace` reads a document in the place of a stored one with its id. `limit` takes the
+        first documents of the input, whether they are stored already or not.
+        """
+        batch = Batch(load_documents(inputs, options), limit, replace)
+        return self._ingestion(reader, describe).run(batch, progress or _ignore)
+
+    def estimate_add(
+        self,
+        *inputs: Inputs,
+        reader: ReaderName | None = None,
+        describe: bool = False,
+        replace: bool = False,
+        limit: int | None = None,
+        options: FileOptions | None = None,
+        each: Callable[[Preview | Problem], None] | None = None,
+    ) -> AddEstimate:
+        """What `add` would take in tokens, cost and time. It calls no model and writes nothing.
+
+        `each` is called with every problem, and then with every document as it would be stored.
+        """
+        batch = Batch(load_documents(inputs, options), limit, replace)
+        return self._ingestion(reader, describe).estimate(batch, each or _ignore)
+
+    def _ingestion(self, name: ReaderName | None, describe: bool) -> Ingestion:
+        reader = make_reader(name, self._model, self._graph_so_far, self._vectors, describe)
+        return Ingestion(self._store, self._model, reader, self._vectors)
+
+    def _graph_so_far(self) -> Graph:
+        return self.within().graph if self.exists else derive(Evidence(), Scope())
+
+
+def _ignore(_: object) -> None:
+    """Stands in for a callback that was not given."""

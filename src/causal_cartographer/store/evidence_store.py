@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from causal_cartographer.core.evidence import Edit, Evidence, Source
 from causal_cartographer.store import rows
 from causal_cartographer.store.database import Database
+from causal_cartographer.store.reply_cache import forget_replies
 
 
 class EvidenceStore:
@@ -54,14 +55,32 @@ class EvidenceStore:
             rows.VERDICTS.insert(connection, evidence.verdicts)
             rows.EDITS.insert(connection, evidence.edits)
 
+    def save_reading(self, evidence: Evidence, draft: str, superseded: str) -> None:
+        """Store one document's records, and file the replies under `draft` as its own.
+
+        Another text with its id goes as if removed, and so does `superseded`, the id under which
+        this text may have been kept apart before.
+        """
+        document = evidence.sources[0].document
+        with self.changing() as connection:
+            stored = self.source(document.id)
+            if stored and stored.document.digest != document.digest:
+                forget_replies(connection, document.id, but=draft)
+                _forget_shared(connection)
+            connection.execute("DELETE FROM worlds WHERE id = ?", (superseded,))
+            forget_replies(connection, superseded, but=draft)
+            self.save(evidence)
+            refile = "UPDATE OR REPLACE replies SET world = ? WHERE world = ?"
+            connection.execute(refile, (document.id, draft))
+
     def remove(self, worlds: Iterable[str]) -> None:
         """Delete documents with their records and cached replies. Replies that belong to no one
         document, and stored vectors, go too, as they may hold its words."""
         with self.changing() as connection:
-            doomed = [(world,) for world in worlds]
-            connection.executemany("DELETE FROM worlds WHERE id = ?", doomed)
-            connection.executemany("DELETE FROM replies WHERE world = ?", [*doomed, ("",)])
-            connection.execute("DELETE FROM vectors")
+            for world in worlds:
+                connection.execute("DELETE FROM worlds WHERE id = ?", (world,))
+                forget_replies(connection, world)
+            _forget_shared(connection)
 
     def edits(self) -> list[Edit]:
         with self.database.reading() as connection:
@@ -81,3 +100,8 @@ class EvidenceStore:
             return []
         with self.database.reading() as connection:
             return list(rows.select_sources(connection, clause, argument))
+
+
+def _forget_shared(connection: sqlite3.Connection) -> None:
+    connection.execute("DELETE FROM replies WHERE world = ''")
+    connection.execute("DELETE FROM vectors")

@@ -1,6 +1,26 @@
 """Valid model replies, kept so that nothing is paid for twice."""
 
+import sqlite3
+
+from causal_cartographer.core.evidence import Document
 from causal_cartographer.store.database import Database
+
+_DRAFT_MARK = "\x1f"
+_AFTER_DRAFTS = chr(ord(_DRAFT_MARK) + 1)
+
+
+def draft_of(document: Document) -> str:
+    """What replies are filed under until their document is stored. It is apart from the id, so
+    that a new text's replies outlive a stop, and the old text's can go when it is replaced."""
+    return f"{document.id}{_DRAFT_MARK}{document.digest}"
+
+
+def forget_replies(connection: sqlite3.Connection, world: str, but: str = "") -> None:
+    """Delete a document's replies, and those of its unfinished readings other than `but`."""
+    connection.execute(
+        "DELETE FROM replies WHERE (world = ? OR world > ? AND world < ?) AND world != ?",
+        (world, world + _DRAFT_MARK, world + _AFTER_DRAFTS, but),
+    )
 
 
 class StoredReplies:

@@ -1,0 +1,29 @@
+"""Ids for documents, which rest on their content and never on where or when they were read."""
+
+import re
+from dataclasses import replace
+
+from causal_cartographer.core.evidence import Document
+
+_HASH_LENGTH = 8
+
+
+def slug(text: str, words: int = 4) -> str:
+    """
+    >>> slug("Crude prices fell, as demand slumped.")
+    'crude-prices-fell-as'
+    """
+    return "-".join(re.findall(r"[^\W_]+", text[:300].casefold())[:words])[:48].rstrip("-")
+
+
+def with_id(document: Document) -> Document:
+    """One that has no id of its own is named by its date, first words and digest."""
+    if document.id:
+        return document
+    parts = (document.date, slug(document.text), document.digest[:_HASH_LENGTH])
+    return replace(document, id="-".join(filter(None, parts)))
+
+
+def twin_id(document: Document) -> str:
+    """The id that a document takes when its own belongs to another text."""
+    return f"{document.id}~{document.digest[:_HASH_LENGTH]}"

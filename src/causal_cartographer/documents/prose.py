@@ -1,0 +1,83 @@
+"""A file that is one piece of writing, and the documents that it makes: one, or one a section."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from causal_cartographer.core.evidence import Document
+from causal_cartographer.documents import limits
+from causal_cartographer.documents.decoding import tidy
+from causal_cartographer.documents.identity import slug
+from causal_cartographer.documents.inputs import OpenFile, Unreadable
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A paragraph, or a heading if it has a level. Level 1 is the highest."""
+
+    text: str
+    level: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """`text` is given where the file's own spacing is kept; else the blocks are joined."""
+
+    blocks: list[Block]
+    title: str | None = None
+    date: str | None = None
+    id: str = ""
+    address: str | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
+    text: str | None = None
+
+
+def joined(blocks: list[Block]) -> str:
+    return "\n\n".join(filter(None, (tidy(block.text) for block in blocks)))
+
+
+def documents_of(prose: Prose, file: OpenFile) -> Iterator[Document]:
+    text = tidy(prose.text) if prose.text else joined(prose.blocks)
+    if not text:
+        raise Unreadable("It has no text. Add a file that has some.")
+    limits.check_length(len(text))
+    first_heading = prose.blocks[0].text if prose.blocks and prose.blocks[0].level else ""
+    title = " ".join(tidy(prose.title or first_heading).split()) or None
+    whole = Document(
+        prose.id, text, title, prose.date, prose.address or file.source, prose.metadata
+    )
+    sections = list(_sections(prose.blocks)) if file.options.split else []
+    if len(sections) < 2:
+        yield whole
+        return
+    for headings, body in sections:
+        yield _section(whole, [heading for heading in headings if heading != title], body)
+
+
+def _sections(blocks: list[Block]) -> Iterator[tuple[list[str], str]]:
+    """The text under each heading, with the headings above it."""
+    above: list[Block] = []
+    body: list[Block] = []
+    for block in [*blocks, Block("", 1)]:
+        if not block.level:
+            body.append(block)
+            continue
+        if text := joined(body):
+            yield [" ".join(tidy(heading.text).split()) for heading in above], text
+        above, body = [*(each for each in above if each.level < block.level), block], []
+
+
+def _section(whole: Document, headings: list[str], text: str) -> Document:
+    path = ": ".join(headings)
+    place = {
+        "report": whole.title,
+        "part": "".join(headings[-2:-1]),
+        "section": "".join(headings[-1:]),
+    }
+    return replace(
+        whole,
+        id=whole.id and "-".join(filter(None, (whole.id, slug(path, words=12)))),
+        text=text,
+        title=", ".join(filter(None, (whole.title, path))) or None,
+        metadata={name: value for name, value in place.items() if value} | whole.metadata,
+    )
