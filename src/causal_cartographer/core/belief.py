@@ -11,8 +11,7 @@ import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from causal_cartographer.core.evidence import DEFAULT_CONFIDENCE, Claim
 from causal_cartographer.core.graph import Link
@@ -38,37 +37,41 @@ class Reprints:
 
     def independent(self, claims: Sequence[Claim]) -> list[list[Claim]]:
         """Group claims by source. Those with no document share one group for each origin."""
-        if len(claims) == 1:
-            return [list(claims)]
         source = {claim.world: claim.world for claim in claims if claim.world}
 
         def root(world: str) -> str:
             while source[world] != world:
+                source[world] = source[source[world]]
                 world = source[world]
             return world
 
-        for first, second in self._copied_pairs(claims):
+        for first, second in self._copied_pairs(claims) if len(source) > 1 else ():
             source[root(second)] = root(first)
         groups: defaultdict[tuple[bool, str], list[Claim]] = defaultdict(list)
         for claim in claims:
-            groups[(True, root(claim.world)) if claim.world else (False, claim.origin)].append(
-                claim
-            )
+            key = (True, root(claim.world)) if claim.world else (False, claim.origin)
+            groups[key].append(claim)
         return list(groups.values())
 
     def _copied_pairs(self, claims: Sequence[Claim]) -> Iterable[tuple[str, str]]:
         by_quote: dict[str, str] = {}
-        by_hash: defaultdict[int, set[str]] = defaultdict(set)
+        by_sketch: dict[frozenset[int], str] = {}
         for claim in claims:
             if not claim.world:
                 continue
             words = _words(claim.quote or "")
             if len(words) >= _COPIED_QUOTE_WORDS:
                 yield by_quote.setdefault(" ".join(words), claim.world), claim.world
-            for shingle in self._sketch(claim.world):
-                by_hash[shingle].add(claim.world)
-        near = {pair for worlds in by_hash.values() for pair in combinations(sorted(worlds), 2)}
-        yield from (pair for pair in near if self.are_copies(*pair))
+            if sketch := self._sketch(claim.world):
+                yield by_sketch.setdefault(sketch, claim.world), claim.world
+        by_hash: defaultdict[int, list[str]] = defaultdict(list)
+        for sketch, world in by_sketch.items():
+            shared = Counter(other for shingle in sketch for other in by_hash[shingle])
+            for other, count in shared.items():
+                if count >= _REPRINT_OVERLAP * min(len(sketch), len(self._sketch(other))):
+                    yield other, world
+            for shingle in sketch:
+                by_hash[shingle].append(world)
 
     def _sketch(self, world: str) -> frozenset[int]:
         if world not in self._sketches:
@@ -89,20 +92,22 @@ def weigh(cause: str, effect: str, claims: Sequence[Claim], reprints: Reprints) 
     for source in reprints.independent(counted):
         weight = max(claim.sources for claim in source)
         support += weight
-        votes[_direction(sum(claim.sign or 0 for claim in source))] += weight
+        votes[_direction(sum(claim.sign or 0 for claim in source))] += max(weight, 1)
         doubt *= math.pow(1 - max(map(_confidence, source)), weight)
     agreement = max(votes[1], votes[-1]) / (votes[1] + votes[-1]) if votes[1] and votes[-1] else 1
+    # What the user or an imported file says of the whole link outranks one document's words.
+    ranked = ([c for c in counted if not c.world], counted) if len(counted) > 1 else (counted,)
     return Link(
         cause,
         effect,
         sign=_direction(votes[1] - votes[-1]) or None,
         support=support if attested else 0,
-        belief=round((1 - doubt) * agreement, 3) if attested else 0.0,
+        belief=round((1 - doubt) * agreement, 6) if attested else 0.0,
         votes=(votes[1], votes[-1]) if attested else (0, 0),
-        description=commonest(claim.description for claim in counted),
-        context=commonest(claim.context for claim in counted),
-        type=commonest(claim.type for claim in counted),
-        strength=commonest(claim.strength for claim in counted),
+        description=_detail(ranked, "description"),
+        context=_detail(ranked, "context"),
+        type=_detail(ranked, "type"),
+        strength=_detail(ranked, "strength"),
         evidence=tuple(claims),
     )
 
@@ -114,6 +119,11 @@ def commonest(options: Iterable[T | None]) -> T | None:
         return given[0] if given else None
     counts = Counter(map(repr, given))
     return min(given, key=lambda option: (-counts[repr(option)], repr(option)))
+
+
+def _detail(ranked: Iterable[Sequence[Claim]], name: str) -> Any:
+    found = (commonest(getattr(claim, name) for claim in claims) for claims in ranked)
+    return next((detail for detail in found if detail is not None), None)
 
 
 def _confidence(claim: Claim) -> float:

@@ -3,7 +3,7 @@
 The result depends only on the set of names, the verdicts and the edits, never on the order in
 which documents came. From the strongest rule to the weakest:
 
-1. The user's merges and splits, the latest first.
+1. The user's merges, renames and splits, the latest first.
 2. Imported names stay apart from one another.
 3. Names that are equal once normalised are one.
 4. "Same" verdicts, the surest first, unless that would chain across a "different" one.
@@ -17,7 +17,7 @@ from itertools import product
 from causal_cartographer.core.evidence import Definition, Edit, Verdict
 from causal_cartographer.core.names import name_key
 
-_EXACT = "="  # starts the unit of a name that is kept as it is spelt; no normalised name does
+_EXACT = " "  # starts the unit of a name that is kept as it is spelt; no normalised name does
 
 
 class Clusters:
@@ -28,7 +28,9 @@ class Clusters:
     ) -> None:
         self._imported = imported
         self._exact = {definition.name for definition in imported}
-        self._exact.update(name for edit in edits for name in _respelt(edit))
+        for edit in edits:
+            if edit.kind == "split" and not edit.detail.get("worlds"):
+                self._tell_apart(edit.subject, edit.other)
         self._leader: dict[str, tuple[str, int]] = {}
         self._apart: defaultdict[str, set[str]] = defaultdict(set)
         self._has_import = {_EXACT + definition.name for definition in imported}
@@ -39,34 +41,44 @@ class Clusters:
             if verdict.same is False:
                 self._separate(first, second)
         for first, second, verdict in sorted(pairs, key=lambda p: (-p[2].score, p[0], p[1])):
-            if (
-                verdict.same
-                and not {self._find(first)[0], self._find(second)[0]} <= self._has_import
-            ):
+            groups = {self._find(first)[0], self._find(second)[0]}
+            if verdict.same and not groups <= self._has_import:
                 self._join(first, second)
 
     def group(self, name: str) -> tuple[str, int]:
         """An id for the name's group, and -1 if the name was merged in as an inverse, else 1."""
-        return self._find(self._unit(name))
+        return self._find(self.unit(name))
+
+    def unit(self, name: str) -> str:
+        """An id shared by the spellings that are one name before any verdict or merge."""
+        return _EXACT + name if name in self._exact else self._key_unit(name_key(name))
+
+    def _tell_apart(self, staying: Sequence[str], leaving: Sequence[str]) -> None:
+        """Keep a spelling exactly if it was split from another spelling of the same name."""
+        for names, rivals in ((leaving, staying), (staying, leaving)):
+            taken = {self.unit(name) for name in rivals}
+            self._exact.update([name for name in names if self.unit(name) in taken])
 
     def _apply(self, edit: Edit) -> None:
-        subject, other = ([self._unit(n) for n in names] for names in (edit.subject, edit.other))
-        if edit.kind == "merge":
-            flipped = {self._unit(name) for name in edit.detail.get("inverse", ())}
-            for unit in subject + other:
-                self._join(subject[0], unit, -1 if unit in flipped else 1)
-        elif edit.kind == "rename":
-            self._join(subject[0], self._unit(edit.detail["name"]))
-        elif edit.kind == "split":
-            moved = [self._unit(edit.detail["name"])] if edit.detail.get("name") else []
-            moved += [] if edit.detail.get("worlds") else other
-            for unit in moved:
-                self._join(moved[0], unit)
-            for first, second in product(subject, moved):
-                self._separate(first, second)
+        if edit.kind not in ("merge", "rename", "split"):
+            return
+        inverse = edit.detail.get("inverse", ())
+        new = [edit.detail["name"]] if edit.detail.get("name") else []
+        if edit.kind != "split":
+            self._join_all([*edit.subject, *edit.other, *new], inverse)
+            return
+        leaving = new
+        if not edit.detail.get("worlds"):
+            leaving = [*edit.other, *new]
+            self._join_all(edit.subject, inverse)
+            self._join_all(leaving, [*inverse, *new] if edit.other[0] in inverse else inverse)
+        for first, second in product(edit.subject, leaving):
+            self._separate(self.unit(first), self.unit(second))
 
-    def _unit(self, name: str) -> str:
-        return _EXACT + name if name in self._exact else self._key_unit(name_key(name))
+    def _join_all(self, names: Sequence[str], inverse: Sequence[str]) -> None:
+        for name in names[1:]:
+            polarity = 1 if (name in inverse) == (names[0] in inverse) else -1
+            self._join(self.unit(names[0]), self.unit(name), polarity)
 
     def _key_unit(self, key: str) -> str:
         return self._imported_by_key.get(key, key)
@@ -99,11 +111,3 @@ class Clusters:
             self._separate(a, rival)
         if b in self._has_import:
             self._has_import.add(a)
-
-
-def _respelt(edit: Edit) -> list[str]:
-    """Names split from others that differ from them in spelling alone."""
-    if edit.kind != "split" or edit.detail.get("worlds"):
-        return []
-    staying = {name_key(name) for name in edit.subject}
-    return [name for name in edit.other if name_key(name) in staying]

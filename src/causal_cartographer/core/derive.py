@@ -18,7 +18,7 @@ from causal_cartographer.core.evidence import (
 )
 from causal_cartographer.core.graph import Graph, Link, Variable, World
 from causal_cartographer.core.names import formula_references, rewrite_formula
-from causal_cartographer.core.naming import Naming
+from causal_cartographer.core.naming import Naming, formula_parents
 from causal_cartographer.core.scope import Scope
 from causal_cartographer.core.values import Trend, VariableType
 
@@ -37,13 +37,17 @@ def derive(evidence: Evidence, scope: Scope = _EVERYTHING) -> Graph:
     sources = {s.document.id: s for s in evidence.sources if scope.admits(s.document)}
     if scope.limits_worlds and not sources:
         raise scope.nothing_matches([source.document for source in evidence.sources])
+    formulas = _formula_edits(evidence.edits, naming)
     links = {
         ends: link
-        for ends, link in _links(evidence, naming, sources).items()
+        for ends, link in _links(evidence, naming, sources, formulas).items()
         if link.support >= scope.min_support or "manual" in link.origins
     }
     worlds = _worlds(evidence, naming, sources)
-    variables: Iterable[Variable] = _variables(evidence, naming, links, worlds)
+    variables: Iterable[Variable] = (
+        _with_formula(variable, formulas.get(variable.name), naming, links)
+        for variable in _variables(evidence, naming, worlds)
+    )
     if scope != _EVERYTHING:
         present = {name for ends in links for name in ends}
         present.update(name for world in worlds for name in world.values)
@@ -51,47 +55,68 @@ def derive(evidence: Evidence, scope: Scope = _EVERYTHING) -> Graph:
     return Graph(variables, links.values(), worlds)
 
 
-def _links(evidence: Evidence, naming: Naming, sources: dict[str, Source]) -> dict[Ends, Link]:
+def _links(
+    evidence: Evidence, naming: Naming, sources: dict[str, Source], formulas: dict[str, Edit]
+) -> dict[Ends, Link]:
     claims: defaultdict[Ends, list[Claim]] = defaultdict(list)
     for claim in evidence.claims:
-        cause, effect = (naming.locate(end, claim.world) for end in (claim.cause, claim.effect))
+        cause = naming.locate(claim.cause, claim.world)
+        effect = naming.locate(claim.effect, claim.world)
         if not (cause and effect) or (claim.world and claim.world not in sources):
             continue
         # A merge can fold both ends of a claim into one variable; an import may mean it.
         if cause[0] != effect[0] or claim.cause == claim.effect:
             claims[cause[0], effect[0]].append(_turned(claim, cause[1], effect[1]))
+    edits = [e for e in evidence.edits if e.kind != "formula" or e in formulas.values()]
+    signs = _apply_link_edits(edits, naming, claims)
+    reprints = Reprints({world: source.document.text for world, source in sources.items()})
+    links = {ends: weigh(*ends, _in_order(some), reprints) for ends, some in claims.items()}
+    for ends in signs.keys() & links:
+        links[ends] = replace(links[ends], sign=signs[ends], settled=True)
+    return links
+
+
+def _apply_link_edits(
+    edits: list[Edit], naming: Naming, claims: defaultdict[Ends, list[Claim]]
+) -> dict[Ends, int | None]:
+    """Add the user's own claims and take out those rejected. Gives the signs that edits set."""
     signs: dict[Ends, int | None] = {}
-    for edit in evidence.edits:
-        for ends, polarity in _edited_links(edit, naming):
-            sign = (edit.detail.get("sign") or 0) * polarity or None
+    for edit in edits:
+        for ends, polarity in edited_links(edit, naming).items():
             if edit.kind == "reject":
                 claims.pop(ends, None)
                 signs.pop(ends, None)
-            elif edit.kind == "link" or (edit.kind == "formula" and ends not in claims):
-                description = edit.detail.get("description")
-                manual = Claim(*ends, None, "manual", sign, description=description, confidence=1)
-                claims[ends].append(manual)
+                continue
+            sign = (edit.detail.get("sign") or 0) * polarity or None
+            if edit.kind == "link" or (edit.kind == "formula" and ends not in claims):
+                manual = Claim(*ends, origin="manual", sign=sign, confidence=1.0)
+                claims[ends].append(replace(manual, description=edit.detail.get("description")))
             if sign or edit.kind == "sign":
                 signs[ends] = sign
-    reprints = Reprints({world: source.document.text for world, source in sources.items()})
-    links = {ends: weigh(*ends, _in_order(some), reprints) for ends, some in claims.items()}
-    return links | {ends: replace(links[ends], sign=signs[ends]) for ends in signs.keys() & links}
+    return signs
 
 
-def _edited_links(edit: Edit, naming: Naming) -> Iterator[tuple[Ends, int]]:
+def edited_links(edit: Edit, naming: Naming) -> dict[Ends, int]:
     """The links that an edit speaks of, each with -1 if later merges have turned it over."""
-    pairs: Iterable[Ends] = ()
+    pairs: Iterable[tuple[Sequence[str], Sequence[str]]] = ()
     if edit.kind in ("reject", "sign"):
-        pairs = product(edit.subject, edit.other)
+        pairs = (([cause], [effect]) for cause, effect in product(edit.subject, edit.other))
     elif edit.kind == "link":
-        pairs = [(edit.subject[0], edit.other[0])]
+        pairs = [(edit.subject, edit.other)]
     elif edit.kind == "formula":
-        pairs = product(formula_references(edit.detail["formula"] or ""), edit.subject[:1])
-    seen: set[Ends] = set()
-    for cause, effect in (map(naming.locate, pair) for pair in pairs):
-        if cause and effect and cause[0] != effect[0] and (cause[0], effect[0]) not in seen:
-            seen.add((cause[0], effect[0]))
-            yield (cause[0], effect[0]), cause[1] * effect[1]
+        pairs = ((names, edit.subject) for names in formula_parents(edit).values())
+    links: dict[Ends, int] = {}
+    for causes, effects in pairs:
+        cause, effect = naming.resolve(causes), naming.resolve(effects)
+        if cause and effect and (cause[0] != effect[0] or causes == effects):
+            links.setdefault((cause[0], effect[0]), cause[1] * effect[1])
+    return links
+
+
+def _formula_edits(edits: list[Edit], naming: Naming) -> dict[str, Edit]:
+    """Each variable's latest formula edit. One made for what is now its inverse does not hold."""
+    found = ((naming.resolve(edit.subject), edit) for edit in edits if edit.kind == "formula")
+    return {variable[0]: edit for variable, edit in found if variable and variable[1] == 1}
 
 
 def _turned(claim: Claim, cause: int, effect: int) -> Claim:
@@ -118,13 +143,13 @@ def _worlds(evidence: Evidence, naming: Naming, sources: dict[str, Source]) -> l
     for seen in evidence.observations:
         if seen.world in sources and (found := naming.locate(seen.name, seen.world)):
             values[seen.world].setdefault(found[0], []).append(_restated(seen, *found))
-    for edit in evidence.edits:
-        if edit.kind == "value" and (
-            located := list(filter(None, map(naming.locate, edit.subject)))
-        ):
-            world, setting = edit.detail["world"], edit.detail["setting"]
-            seen = Observation(located[0][0], world, context="set by an edit", **setting)
-            values[world][seen.name] = [_restated(seen, *located[0])] if setting else []
+    for position, edit in enumerate(evidence.edits):
+        if edit.kind != "value":
+            continue
+        world, setting = edit.detail["world"], edit.detail["setting"]
+        if found := naming.resolve(edit.subject, world, position):
+            seen = Observation(found[0], world, context="set by an edit", **setting)
+            values[world][found[0]] = [_restated(seen, *found)] if setting else []
     return [_world(source, values[world]) for world, source in sources.items()]
 
 
@@ -161,56 +186,80 @@ def _best_first(observations: list[Observation]) -> list[Observation]:
     return sorted(observations, key=lambda seen: (seen.modality != "observed", seen.trend is None))
 
 
-def _variables(
-    evidence: Evidence, naming: Naming, links: dict[Ends, Link], worlds: Sequence[World]
-) -> Iterator[Variable]:
-    definitions: defaultdict[str, list[Definition]] = defaultdict(list)
-    for definition in evidence.definitions:
-        if found := naming.locate(definition.name, definition.world):
-            inverse = Definition(definition.name, definition.world, aliases=definition.aliases)
-            definitions[found[0]].append(definition if found[1] == 1 else inverse)
+def _variables(evidence: Evidence, naming: Naming, worlds: Sequence[World]) -> Iterator[Variable]:
+    definitions = _definitions(evidence, naming, {world.id for world in worlds})
     observations: defaultdict[str, list[Observation]] = defaultdict(list)
     for world in worlds:
         for name, seen in world.values.items():
             observations[name].append(seen)
-    edited_formulas = {
-        name: edit.detail["formula"]
-        for edit in evidence.edits
-        if edit.kind == "formula"
-        for name in naming.variables_of(edit.subject)[:1]
-    }
+    split_off = {name for edit in evidence.edits if edit.kind == "split" for name in edit.other}
     for name, own_names in naming.own_names.items():
         given = definitions.get(name, [])
-        # What an import says of a variable outranks what a model read into a document.
-        ranked = [[each for each in given if each.world is None], given]
-        aliases = {*own_names, *(alias for each in given for alias in each.aliases)} - {name}
-        formula = edited_formulas.get(name, _first(ranked, "formula"))
+        aliases = {*own_names, *naming.given_names[name]}
+        aliases.update(
+            alias
+            for each in given
+            for alias in each.aliases
+            if alias not in split_off or naming.variables_of([alias]) == [name]
+        )
         yield Variable(
             name,
-            description=_first(ranked, "description"),
-            type=_first(ranked, "type") or _type_of(observations.get(name, [])),
-            values=_first(ranked, "values"),
-            aliases=tuple(sorted(aliases)),
-            formula=formula and _current_formula(formula, name, naming, links),
+            description=_said(given, "description"),
+            type=_said(given, "type") or _type_of(observations.get(name, [])),
+            values=_said(given, "values"),
+            aliases=tuple(sorted(aliases - {name})),
+            formula=_said(given, "formula"),
         )
 
 
-def _first(ranked: list[list[Definition]], attribute: str) -> Any:
-    found = (commonest(getattr(each, attribute) for each in group) for group in ranked)
-    return next((value for value in found if value is not None), None)
+def _definitions(
+    evidence: Evidence, naming: Naming, worlds: set[str]
+) -> dict[str, list[Definition]]:
+    """What the worlds in view say of each variable, with formulas in today's names."""
+    definitions: defaultdict[str, list[Definition]] = defaultdict(list)
+    for each in evidence.definitions:
+        found = naming.locate(each.name, each.world)
+        if not found or (each.world and each.world not in worlds):
+            continue
+        if found[1] == -1:
+            each = Definition(each.name, each.world, aliases=each.aliases)
+        elif each.formula:
+            parents = {r: naming.locate(r, each.world) for r in formula_references(each.formula)}
+            each = replace(each, formula=_reworded(each.formula, parents))
+        definitions[found[0]].append(each)
+    return definitions
 
 
-def _current_formula(
-    formula: str, name: str, naming: Naming, links: dict[Ends, Link]
-) -> str | None:
-    """The formula in today's names, or None if a link that it needs is gone or turned over."""
-    located = {reference: naming.locate(reference) for reference in formula_references(formula)}
+def _said(definitions: list[Definition], attribute: str) -> Any:
+    """What an import says of a variable outranks what a model read into a document."""
+    if len(definitions) == 1:
+        return getattr(definitions[0], attribute)
+    imported = commonest(getattr(each, attribute) for each in definitions if each.world is None)
+    read = (getattr(each, attribute) for each in definitions)
+    return commonest(read) if imported is None else imported
+
+
+def _with_formula(
+    variable: Variable, edit: Edit | None, naming: Naming, links: dict[Ends, Link]
+) -> Variable:
+    """A formula holds only while each link that it needs is in the graph."""
+    formula = edit.detail["formula"] if edit else variable.formula
+    if edit and formula:
+        parents = {r: naming.resolve(names) for r, names in formula_parents(edit).items()}
+        formula = _reworded(formula, parents)
+    if formula and any((r, variable.name) not in links for r in formula_references(formula)):
+        formula = None
+    return variable if formula == variable.formula else replace(variable, formula=formula)
+
+
+def _reworded(formula: str, parents: dict[str, tuple[str, int] | None]) -> str | None:
+    """The formula in today's names, or None if one is gone, turned over or unfit for braces."""
     usable = {
         reference: found[0]
-        for reference, found in located.items()
-        if found and found[1] == 1 and (found[0], name) in links
+        for reference, found in parents.items()
+        if found and found[1] == 1 and not {"{", "}"} & set(found[0])
     }
-    return rewrite_formula(formula, usable.__getitem__) if len(usable) == len(located) else None
+    return rewrite_formula(formula, usable.__getitem__) if len(usable) == len(parents) else None
 
 
 def _type_of(observations: Sequence[Observation]) -> VariableType:

@@ -27,6 +27,8 @@ class Scope:
     def __post_init__(self) -> None:
         for period in filter(None, (self.since, self.until)):
             check_period(period)
+        if self.since and self.until and self.since[: len(self.until)] > self.until:
+            raise InputError(f"--since {self.since} is after --until {self.until}. Swap them.")
 
     @property
     def limits_worlds(self) -> bool:

@@ -29,11 +29,15 @@ _CHANGES: dict[str, Change] = {"higher": "higher", "lower": "lower", "same": "sa
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False, "not true": False}
 _CURRENCIES = {"US$": "USD", "$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
 _SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
+# "5m" may be metres, so these count only after a currency.
+_MONEY_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "tn": 1e12}
 _QUANTITY = re.compile(
-    r"""(?P<sign>[-+−])?\s*(?P<currency>US\$|[$€£¥₹])?\s*(?P<inner_sign>[-−])?
-    (?P<number>[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?)
-    (?:\s*(?P<scale>thousand|million|billion|bn|trillion)\b)?
-    \s*(?P<unit>(?:[%/°]|[^\W\d_])[^0-9]*[23]?)?""",
+    r"""(?P<sign>[-+−])?\ ?(?P<currency>US\$|[$€£¥₹]|USD|EUR|GBP|JPY|INR)?\ ?
+    (?(sign)|(?P<inner_sign>[-−])?)
+    (?P<number>[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?
+        |(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)
+    (?:\ ?(?P<scale>thousand|million|billion|bn|trillion|(?(currency)(?:k|mn?|b|tn)|(?!)))\b)?
+    \ ?(?P<unit>(?:[%/°$€£¥₹]|[^\W\d_])[^0-9]*(?:(?<=[a-z])[23])?)?""",
     re.VERBOSE | re.IGNORECASE,
 )
 _UNIT_SPELLINGS = [
@@ -41,6 +45,7 @@ _UNIT_SPELLINGS = [
     (r"\b(?:us )?dollars?\b|\busd\b", "USD"),
     (r"\beuros?\b|\beur\b", "EUR"),
     (r"\s*/\s*|(?:^|\s)(?:an?|each)\s+", " per "),
+    (r"\b(USD|EUR)(?:\s+\1\b)+", r"\1"),
 ]
 
 
@@ -70,6 +75,8 @@ def format_value(value: Scalar, unit: str | None = None) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     text = value if isinstance(value, str) else f"{value:,.10g}"
+    if not isinstance(value, str) and 1e10 <= abs(value) < 1e18:
+        text = f"{round(value):,}"
     return text if not unit else text + ("" if unit.startswith("%") else " ") + unit
 
 
@@ -106,17 +113,18 @@ def parse_quantity(text: str) -> Setting | None:
     >>> str(parse_quantity("1.2 million barrels")), parse_quantity("COVID-19")
     ('1,200,000 barrels', None)
     """
-    found = _QUANTITY.fullmatch(text.strip())
+    found = _QUANTITY.fullmatch(" ".join(text.split()))
     if not found:
         return None
     number = float(found["number"].replace(",", ""))
     if found["scale"]:
-        number = float(f"{number * _SCALES[found['scale'].casefold()]:.15g}")
+        scale = (_SCALES | _MONEY_SCALES).get(found["scale"].casefold(), math.inf)
+        number = float(f"{number * scale:.15g}")
     if not math.isfinite(number):
         return None
     if found["sign"] in ("-", "−") or found["inner_sign"]:
         number = -number
-    currency = _CURRENCIES.get((found["currency"] or "").upper(), "")
+    currency = (found["currency"] or "").upper()
     value = int(number) if number.is_integer() and abs(number) < 2**53 else number
     return Setting(value=value, unit=normalise_unit(f"{currency} {found['unit'] or ''}"))
 
