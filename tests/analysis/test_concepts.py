@@ -96,8 +96,8 @@ def test_a_name_covers_its_narrower_kinds_and_says_what_it_leaves_out(atlas):
     assert coverage.related == ("home sales prices",)
     assert "Left out: home sales prices" in str(coverage)
     assert atlas.cover("sales of new homes").variables == ("new home sales",)
-    assert atlas.cover("home sales", exact=True).variables == ("home sales",)
-    assert len(atlas.cover("home sales", broad=True).variables) == 3
+    assert atlas.cover("home sales", reach="exact").variables == ("home sales",)
+    assert len(atlas.cover("home sales", reach="broad").variables) == 3
     assert atlas.cover("lease rates").variables == ("rents",)
 
 

@@ -1,7 +1,7 @@
 """From a name that a user types to the variables that it covers."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -9,8 +9,10 @@ from causal_cartographer.analysis.concepts import ConceptIndex, Embed, contrast
 from causal_cartographer.analysis.phrases import Phrase, is_measure, read_phrase
 from causal_cartographer.core.graph import Graph, not_found
 from causal_cartographer.core.names import name_key, nearest_names
-from causal_cartographer.core.text import counted
+from causal_cartographer.core.text import counted, one_line
 from causal_cartographer.errors import InputError
+
+Reach = Literal["exact", "concept", "broad"]
 
 _NEAR = 0.7
 _NAMES_SHOWN = 8
@@ -34,10 +36,14 @@ class Coverage:
         return {"name": self.name, "match": self.match, **lists}
 
     def __str__(self) -> str:
+        return self.to_text(_NAMES_SHOWN)
+
+    def to_text(self, most: int | None) -> str:
         how = " is no name here. The nearest concept" if self.match == "meaning" else ""
         size = counted(len(self.variables), "variable")
-        text = f'"{self.name}"{how} covers {size}: {listed(self.variables)}.'
-        return text + (f" Left out: {listed(self.related, 5)}." if self.related else "")
+        text = f'"{self.name}"{how} covers {size}: {listed(self.variables, most)}.'
+        left_out = f" Left out: {listed(self.related, most and most // 2)}."
+        return one_line(text + (left_out if self.related else ""))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,18 +55,17 @@ class Finder:
     embed: Embed
     embed_query: Embed
 
-    def cover(self, name: str, *, exact: bool = False, broad: bool = False) -> Coverage:
-        """`exact` takes one variable alone. `broad` adds every name that has the same words."""
-        if exact and broad:
-            raise InputError("--exact and --broad contradict each other. Give one.")
+    def cover(self, name: str, reach: Reach = "concept") -> Coverage:
+        if reach not in get_args(Reach):
+            raise InputError(f'"{reach}" is no reach. Give exact, concept or broad.')
         if not name.strip():
             raise InputError("The name is empty. `ctg concepts` lists the names there are.")
-        if exact:
+        if reach == "exact":
             return Coverage(name, "variable", (self.graph.variable(name).name,))
         typed = read_phrase(name)
         covered = self._named(name, typed)
         sharing = {each for each in self.graph.variables if read_phrase(each).mentions(typed)}
-        if covered and not broad:
+        if covered and reach == "concept":
             is_one = len(covered) == 1 and self.graph.find_variable(name)
             match = "variable" if is_one else "concept"
             return Coverage(name, match, self._ranked(covered), self._ranked(sharing - covered))
@@ -108,8 +113,8 @@ class Finder:
         return tuple(sorted(names, key=lambda n: (-len(self.graph.worlds_of(n)), len(n), n)))
 
 
-def listed(names: tuple[str, ...], most: int = _NAMES_SHOWN) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
+def listed(names: tuple[str, ...], most: int | None) -> str:
+    more = f" and {len(names) - most} more" if most and len(names) > most else ""
     return "; ".join(names[:most]) + more
 
 
