@@ -1,5 +1,6 @@
 """What every back end takes and gives. A back end only transports: `Model` checks and caches."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
@@ -51,6 +52,11 @@ class Reply:
     prefix_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = None
+
+
+def without_thinking(text: str) -> str:
+    """Open reasoning models put their notes before the reply."""
+    return re.sub(r"\A\s*<think>.*?</think>", "", text, flags=re.S).strip()
 
 
 class Backend(Protocol):

@@ -1,5 +1,6 @@
 """Fetch model weights once into the user's cache folder. After that, no network is needed."""
 
+import hashlib
 import logging
 import os
 import shutil
@@ -41,6 +42,17 @@ def thread_limit() -> int | None:
     if setting and not (setting.isdecimal() and int(setting) > 0):
         raise ModelSetupError(f'CTG_THREADS is "{setting}". Set it to a whole number above 0.')
     return int(setting) if setting else None
+
+
+def fingerprint(path: Path) -> str:
+    """Tells model files apart without reading all of one."""
+    size = path.stat().st_size
+    digest = hashlib.sha256(str(size).encode())
+    with path.open("rb") as file:  # fine-tunes of one model share a header and a size
+        for part in range(64):
+            file.seek(size * part // 64)
+            digest.update(file.read(2**16))
+    return digest.hexdigest()[:12]
 
 
 def default_model_on_disk() -> Path | None:

@@ -1,0 +1,45 @@
+"""SmolLM3 itself: embedded, and behind the engine's own OpenAI-compatible server."""
+
+from contextlib import closing
+from dataclasses import replace
+from typing import Literal
+
+import pytest
+from pydantic import BaseModel, Field
+
+from causal_cartographer.models.backend import Request
+from causal_cartographer.models.embedded import EmbeddedBackend
+from causal_cartographer.models.model import Model
+
+pytestmark = pytest.mark.real_model
+
+SYSTEM = "You read one sentence about the economy, and answer briefly."
+TEXT = Request(SYSTEM, "Rents fell in Paris. Name the city.", max_tokens=16)
+CHOICE = Request(SYSTEM, "Rents fell. Did rents go up or down? One word.", choices=("up", "down"))
+STRUCTURE = Request(
+    SYSTEM, 'Rents fell. Give JSON with the "variable" and its "trend".', max_tokens=30
+)
+
+
+class Change(BaseModel):
+    variable: str = Field(min_length=1, max_length=60)
+    trend: Literal["up", "down"]
+
+
+def check_text_choice_and_structure(model):
+    assert "Paris" in model.ask(TEXT, str)
+    choice = model.choose(CHOICE)
+    assert choice.choice == "down"
+    assert choice.probabilities["down"] > 0.8
+    change = model.fill(STRUCTURE, Change)
+    assert ("rent" in change.variable.lower(), change.trend) == (True, "down")
+    assert (model.usage.calls, model.usage.retries) == (3, 0)
+
+
+def test_embedded_and_its_prefix_outlives_the_engine():
+    with closing(EmbeddedBackend()) as backend:
+        check_text_choice_and_structure(Model(backend))
+        backend.close()
+        reply = backend.complete(replace(CHOICE, user="Rents rose. Up or down? One word."))
+    assert reply.text == "up"
+    assert reply.prefix_tokens > len(SYSTEM.split())
