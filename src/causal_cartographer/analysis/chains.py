@@ -18,7 +18,7 @@ from causal_cartographer.core.graph import Graph, Link
 from causal_cartographer.core.names import is_generic
 from causal_cartographer.core.text import counted, one_line
 
-_DISTANT_DAYS = 180
+_DISTANT_DAYS = 365
 
 
 @dataclass(frozen=True, slots=True)

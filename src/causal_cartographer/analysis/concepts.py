@@ -9,6 +9,7 @@ Each variable is under exactly one concept. From the weakest rule to the stronge
 3. The user's vocabulary and corrections, in the order in which they were made.
 """
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +23,9 @@ from causal_cartographer.analysis.concept_edits import vocabulary_of
 from causal_cartographer.analysis.phrases import Phrase, is_measure, read_phrase
 from causal_cartographer.core.evidence import Edit
 from causal_cartographer.core.graph import Graph
+from causal_cartographer.errors import InputError, ModelUnavailableError
+
+_log = logging.getLogger(__name__)
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 _Heading = tuple[frozenset[str], tuple[str, ...]]
@@ -61,7 +65,14 @@ class ConceptIndex:
     def __init__(self, graph: Graph, edits: Sequence[Edit], embed: Embed) -> None:
         names = sorted(graph.variables, key=lambda n: (-len(graph.worlds_of(n)), len(n), n))
         groups = _by_ending(names)
-        self.synonyms = _joined_by_meaning(groups, graph, embed)
+        self.has_embeddings = True
+        try:
+            self.synonyms = _joined_by_meaning(groups, graph, embed)
+        except ModelUnavailableError as error:
+            if isinstance(error, InputError):
+                raise
+            _log.warning("Concepts rest on names alone, as there are no embeddings. %s", error)
+            self.synonyms, self.has_embeddings = {}, False
         self.concept_of = {
             name: self.synonyms.get(label, label) for label in groups for name in groups[label]
         }

@@ -102,7 +102,7 @@ class Finder:
             for heading in self.index.members
             if _could_mean(typed, read_phrase(heading)) and not contrast(name, heading)
         ]
-        if headings:
+        if headings and self.index.has_embeddings:
             scores = self.embed(headings) @ self.embed_query([name])[0]
             if scores.max() >= _NEAR:
                 return headings[int(np.argmax(scores))]
