@@ -49,6 +49,9 @@ def add(
     split: Annotated[
         bool, typer.Option("--split", help="Make a document of each section of a report.")
     ] = False,
+    keep_tables: Annotated[
+        bool, typer.Option("--keep-tables", help="Keep a PDF's charts and long tables of numbers.")
+    ] = False,
     format: Annotated[Format | None, _file_option("By default, from name and content.")] = None,
     encoding: Annotated[str | None, _file_option("Such as cp1251.", "NAME")] = None,
     text_field: Annotated[str | None, _file_option("The column or key to read.", "NAME")] = None,
@@ -73,6 +76,7 @@ def add(
         id_field=id_field,
         date_format=date_format,
         split=split,
+        keep_tables=keep_tables,
     )
     if "-" in paths and sys.stdin.isatty():
         note("Reading standard input. End it with Ctrl-D (Ctrl-Z on Windows).")

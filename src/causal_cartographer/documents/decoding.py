@@ -23,6 +23,7 @@ _MARKS = (  # UTF-32's little-endian mark starts with UTF-16's, so it comes firs
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _BINARY = re.compile(rb"[\x00-\x06\x0e-\x19]")
+_DECLARATION = re.compile(rb"""(?:charset|encoding)=["']?([\w-]+)""", re.I)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # What other alphabets look like when read as Windows-1252.
 _NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[^\W\d_][¡-¬¯-³¶¸¹¼-¿ƒ†‡ˆ‰˜\ufffd][^\W\d_]")
@@ -109,10 +110,23 @@ def _detect(file: OpenFile) -> str:
     as_utf8 = sample.decode("utf-8", "replace")
     if 2 * as_utf8.count("\ufffd") <= len(_NOT_ASCII.findall(as_utf8)):
         return "utf-8"
+    if declared := _declared(head):
+        return declared
     western = sample.decode("cp1252", "replace")
     if 20 * len(_NOT_WESTERN.findall(western)) <= len(_NOT_ASCII.findall(western)):
         return "cp1252"
     return _guess(sample, file.label)
+
+
+def _declared(head: bytes) -> str | None:
+    """What a page or feed says of itself. It is wrong if it names Unicode, which was ruled out."""
+    found = _DECLARATION.search(head) if head.lstrip().startswith(b"<") else None
+    try:
+        name = codecs.lookup(found[1].decode() if found else "").name
+        b"a".decode(name)
+    except (LookupError, UnicodeError):
+        return None
+    return None if name.startswith(("utf", "ascii")) or name == "iso8859-1" else name
 
 
 def _lines_beyond_ascii(stream: IO[bytes]) -> bytes:

@@ -62,7 +62,7 @@ def as_text(value: object) -> str:
     ('Up', 'One.\\n\\nTwo.', '7')
     """
     if isinstance(value, dict):
-        names = present(value, ("eng", "en", "rendered", "main", "value", "name", *TEXT))
+        names = present(value, ("eng", "en", "rendered", "main", "value", "name", "title", *TEXT))
         names += sorted(name for name in value if re.fullmatch(r"[a-z]{2,3}", name))
         return next(filter(None, (as_text(value[name]) for name in names if name != "id")), "")
     if isinstance(value, list):

@@ -6,10 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePath
 
 from causal_cartographer.core.evidence import Document
+from causal_cartographer.documents.articles import read_html
 from causal_cartographer.documents.decoding import marked_encoding
+from causal_cartographer.documents.delimited import looks_delimited, read_delimited
+from causal_cartographer.documents.feeds import read_feed
 from causal_cartographer.documents.inputs import Format, OpenFile, Record, Unreadable
 from causal_cartographer.documents.json_files import read_json, read_json_lines
 from causal_cartographer.documents.markdown import read_markdown
+from causal_cartographer.documents.office import read_docx, read_xlsx
+from causal_cartographer.documents.pdf import read_pdf
 from causal_cartographer.documents.plain_text import read_plain_text
 from causal_cartographer.documents.prose import Prose, documents_of
 from causal_cartographer.documents.records import documents_from
@@ -17,8 +22,15 @@ from causal_cartographer.documents.records import documents_from
 _PROSE: dict[Format, Callable[[OpenFile], Prose]] = {
     "text": read_plain_text,
     "markdown": read_markdown,
+    "html": read_html,
+    "pdf": read_pdf,
+    "docx": read_docx,
 }
 _RECORDS: dict[Format, Callable[[OpenFile], Iterable[Record | Unreadable]]] = {
+    "csv": read_delimited,
+    "tsv": read_delimited,
+    "xlsx": read_xlsx,
+    "feed": read_feed,
     "json": read_json,
     "jsonl": read_json_lines,
 }
@@ -75,7 +87,7 @@ def _format_of(file: OpenFile) -> Format:
         raise Unreadable("It is a graph, not documents. Read it with `ctg import`.")
     start = head.decode(marked_encoding(head) or "utf-8", "replace").lstrip()
     named, seen = _BY_ENDING.get(ending), _format_of_text(start)
-    if named == "text" and seen in ("tsv", "jsonl"):  # as Excel saves "Unicode Text"
+    if named == "text" and seen in ("csv", "jsonl"):  # as Excel saves "Unicode Text"
         return seen
     return named or seen
 
@@ -104,4 +116,6 @@ def _format_of_text(start: str) -> Format:
         r"<(?:!doctype html|html|body|article|p)\b", start, re.I
     ):
         return "html"
+    if looks_delimited(start):
+        return "csv"
     return "markdown" if re.match(r"# |---\s*[\r\n]\w+:", start) else "text"

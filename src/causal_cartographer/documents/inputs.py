@@ -32,7 +32,7 @@ class FileOptions:
 
     A `*_field` names a column or a key, and "none" says that there is no such field.
     `date_format` is "dmy", "mdy", "ymd" or a `strptime` pattern. `split` makes a document of
-    each section of a report.
+    each section of a report. `keep_tables` keeps a PDF's charts and long tables of numbers.
     """
 
     format: Format | None = None
@@ -43,6 +43,7 @@ class FileOptions:
     id_field: str | None = None
     date_format: str | None = None
     split: bool = False
+    keep_tables: bool = False
 
     def __post_init__(self) -> None:
         if self.format not in (None, *get_args(Format)):

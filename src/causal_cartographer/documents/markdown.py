@@ -7,9 +7,9 @@ from causal_cartographer.documents import fields
 from causal_cartographer.documents.dates import DateColumn
 from causal_cartographer.documents.decoding import read_text
 from causal_cartographer.documents.inputs import FileOptions, OpenFile
-from causal_cartographer.documents.prose import Prose
+from causal_cartographer.documents.markup import blocks_of
+from causal_cartographer.documents.prose import Prose, dateline
 from causal_cartographer.documents.records import choose
-from causal_cartographer.documents.web_pages import blocks_of
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 
@@ -22,10 +22,11 @@ def read_markdown(file: OpenFile) -> Prose:
     title_field, title = choose(front, "title", options.title_field, fields.TITLE)
     date_field, date = choose(front, "date", options.date_field, fields.DATE)
     id_field, own_id = choose(front, "id", options.id_field, fields.ID)
+    blocks = blocks_of(MarkdownIt("commonmark").enable("table").render(body))
     return Prose(
-        blocks_of(MarkdownIt("commonmark").enable("table").render(body)),
+        blocks,
         title,
-        DateColumn(options.date_format).read_alone(date),
+        DateColumn(options.date_format).read_alone(date) or dateline([b.text for b in blocks]),
         " ".join(own_id.split()),
         choose(front, "url", None, fields.ADDRESS)[1],
         {name: v for name, v in front.items() if name not in (title_field, date_field, id_field)},

@@ -1,14 +1,24 @@
 """A file that is one piece of writing, and the documents that it makes: one, or one a section."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from causal_cartographer.core.evidence import Document
 from causal_cartographer.documents import limits
+from causal_cartographer.documents.dates import date_or_none
 from causal_cartographer.documents.decoding import tidy
 from causal_cartographer.documents.identity import slug
 from causal_cartographer.documents.inputs import OpenFile, Unreadable
+
+_DATELINE = re.compile(
+    r"(?:(?:date|published|updated|release date|released):? )?"
+    r"(\d{4}-\d\d-\d\d"
+    r"|(?:[a-z]+day,? )?(?:\d\d? )?[a-z]{3,9}\.?(?: \d\d?(?:st|nd|rd|th)?)?,? \d{4})",
+    re.I,
+)
+_OPENING_LINES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +44,17 @@ class Prose:
 
 def joined(blocks: list[Block]) -> str:
     return "\n\n".join(filter(None, (tidy(block.text) for block in blocks)))
+
+
+def dateline(lines: Sequence[str]) -> str | None:
+    """The date that stands on a line of its own near the top. A file's own time stamps are not
+    used: they tell when it was last saved.
+
+    >>> dateline(["Outlook 2025", "December 10, 2024", "Prices fell."])
+    '2024-12-10'
+    """
+    found = (_DATELINE.fullmatch(line.strip()) for line in lines[:_OPENING_LINES])
+    return next(filter(None, (date_or_none(each[1]) for each in found if each)), None)
 
 
 def documents_of(prose: Prose, file: OpenFile) -> Iterator[Document]:
@@ -62,7 +83,7 @@ def _sections(blocks: list[Block]) -> Iterator[tuple[list[str], str]]:
         if not block.level:
             body.append(block)
             continue
-        if text := joined(body):
+        if (text := joined(body)) and not _DATELINE.fullmatch(text):
             yield [" ".join(tidy(heading.text).split()) for heading in above], text
         above, body = [*(each for each in above if each.level < block.level), block], []
 

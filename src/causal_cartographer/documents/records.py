@@ -10,8 +10,8 @@ from causal_cartographer.documents import fields, limits
 from causal_cartographer.documents.dates import DateColumn
 from causal_cartographer.documents.decoding import tidy
 from causal_cartographer.documents.inputs import FileOptions, OpenFile, Record, Unreadable
+from causal_cartographer.documents.markup import without_markup
 from causal_cartographer.documents.spool import spooled
-from causal_cartographer.documents.web_pages import without_markup
 
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.)? ?\[\+?\d+ chars\]\Z")  # as NewsAPI and GNews mark it
 _LISTED = 12
@@ -72,7 +72,11 @@ def _document(record: dict[str, Any], file: OpenFile, dates: DateColumn) -> Docu
     title = " ".join(tidy(without_markup(title)).split())
     text_field, text = _text(record, options, title)
     used = (text_field, title_field, date_field, id_field)
-    metadata = {name: value for name, value in record.items() if name not in used}
+    metadata = {
+        name: value
+        for name, value in record.items()
+        if name not in used and value not in (None, "")
+    }
     publisher = choose(record, "source", None, ("source", "publisher"))[1]
     if publisher and isinstance(record.get("source"), dict):
         metadata.setdefault("publisher", publisher)  # so that --where can use it
@@ -115,7 +119,7 @@ def _text(record: dict[str, Any], options: FileOptions, title: str) -> tuple[str
     limits.check_length(len(text))
     text = tidy(without_markup(text))
     if cut := _CUT_SHORT.search(text, max(0, len(text) - 40)):
-        text = _with_description(text[: cut.start()], record)
+        text = _with_description(text[: cut.start()].rstrip(), record)
     if text:
         return name, text
     if options.text_field or fields.present(record, fields.TEXT):

@@ -1,4 +1,4 @@
-"""HTML: a page's article without its menus, and the markup inside a record's fields."""
+"""HTML markup to paragraphs and headings."""
 
 import html
 import re
