@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from causal_cartographer import InputError, NotFoundError
-from causal_cartographer.analysis.concept_edits import describe_concept_edit, read_vocabulary
 from causal_cartographer.analysis.concepts import ConceptIndex
 from causal_cartographer.analysis.phrases import read_phrase
+from causal_cartographer.analysis.vocabulary import read_vocabulary
 from support import WordEmbedder, atlas_json, make_graph
 
 
@@ -110,27 +110,26 @@ def test_a_name_the_atlas_lacks_is_found_by_words_or_meaning_or_is_an_error(atla
 
 
 def test_a_whole_concept_and_a_variable_go_under_the_users_heading(atlas):
-    (concept,) = atlas.group(["home sales", "showings"], under="housing demand")
+    (concept,) = atlas.edit_concept(["home sales", "showings"], under="housing demand")
     assert set(concept.variables) == {"home sales", "new home sales", "showings"}
     assert set(atlas.cover("housing demand").variables) == set(concept.variables)
     assert atlas.cover("showings").variables == ("showings",)
-    assert 'under "housing demand"' in describe_concept_edit(atlas._store.edits()[0])
 
 
 @pytest.mark.parametrize("name", ["new home sales", "home sales"])
 def test_a_variable_can_stand_alone(atlas, name):
-    assert atlas.group([name], under=None)[0].variables == (name,)
+    assert atlas.edit_concept([name], under=None)[0].variables == (name,)
     assert all(len(concept.variables) == 1 for concept in atlas.concepts())
 
 
 def test_a_variable_taken_out_of_a_concept_is_no_longer_covered_by_it(atlas):
-    atlas.group(["new home sales"], under=None)
+    atlas.edit_concept(["new home sales"], under=None)
     assert atlas.cover("home sales").variables == ("home sales",)
 
 
 def test_a_vocabulary_also_governs_names_that_come_later(atlas, imported, tmp_path):
     (tmp_path / "words.txt").write_text("# trade\ntrade barriers: levies, quotas\n")
-    assert atlas.load_vocabulary("words.txt")[0].variables == ("levies",)
+    assert atlas.edit_vocabulary("words.txt")[0].variables == ("levies",)
     later = imported(atlas_json(variables=named("steel quotas")))
     assert later.cover("trade barriers").variables == ("levies", "steel quotas")
 
@@ -156,3 +155,11 @@ def test_a_bad_vocabulary_is_refused_by_name(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=name):
         read_vocabulary(tmp_path / name)
+
+
+def test_a_correction_outlives_a_merge_and_can_be_undone(atlas):
+    atlas.edit_concept(["showings"], under="housing demand")
+    atlas.edit_merge("levies", "showings")
+    assert atlas.cover("housing demand").variables == ("levies",)
+    atlas.edit_undo(1)
+    assert "housing demand" not in [concept.name for concept in atlas.concepts()]

@@ -49,6 +49,11 @@ class Chain:
         cited = any(citation.world for step in self.steps for citation in step.citations)
         return "stitched" if cited else "undocumented"
 
+    @property
+    def abridged(self) -> str:
+        is_long = len(self.steps) > 12
+        return f"{_arrows(self.steps[:6])} ... {_arrows(self.steps[-3:])}" if is_long else str(self)
+
     def to_json(self) -> dict[str, Any]:
         return {
             "variables": list(self.variables),
@@ -71,8 +76,11 @@ class Chain:
         return lines
 
     def __str__(self) -> str:
-        arrows = (f" -({SIGNS[step.sign]})-> {step.effect}" for step in self.steps)
-        return one_line(self.steps[0].cause + "".join(arrows))
+        return _arrows(self.steps)
+
+
+def _arrows(steps: Sequence[Finding]) -> str:
+    return one_line(steps[0].cause + "".join(f" -({SIGNS[s.sign]})-> {s.effect}" for s in steps))
 
 
 def make_chain(ledger: Ledger, names: Sequence[str]) -> Chain:

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from causal_cartographer.analysis.concept_edits import vocabulary_of
+from causal_cartographer.analysis.concept_edits import terms_of
 from causal_cartographer.analysis.phrases import Phrase, is_measure, read_phrase
 from causal_cartographer.core.evidence import Edit
 from causal_cartographer.core.graph import Graph
@@ -97,13 +97,8 @@ class ConceptIndex:
         return Concept(heading, names, len({w for name in names for w in graph.worlds_of(name)}))
 
     def _apply(self, edit: Edit, graph: Graph) -> None:
-        entries = [
-            (term, heading)
-            for heading, terms in vocabulary_of(edit).items()
-            for term in ([heading, *terms] if "vocabulary" in edit.detail else terms)
-        ]
         # The narrowest term is applied last, and so wins.
-        for term, heading in sorted(entries, key=lambda entry: len(read_phrase(entry[0]).words)):
+        for term, heading in sorted(terms_of(edit), key=lambda e: len(read_phrase(e[0]).words)):
             for name in _kinds_of(term, graph):
                 self._move(name, heading)
         if "vocabulary" not in edit.detail:

@@ -77,7 +77,7 @@ class Influences:
     def to_markdown(self, quotes: int = 1) -> str:
         """A brief in which every statement cites its source."""
         lines = [f"# {escaped(self.title)}", "", *(escaped(n) + "\n" for n in self._notes())]
-        for label in [part.label for part in self.question.parts] or [None]:
+        for label in [part.label for part in self.question.parts] or [""]:
             said = [finding for part, finding in self._labelled() if part == label]
             lines += [f"## {escaped(label)}", ""] if label else []
             ranked = sorted(said, key=lambda finding: -finding.sources)
@@ -106,10 +106,10 @@ class Influences:
             notes.append(f"The evidence considered does not state {what}{least}.")
         return notes
 
-    def _labelled(self) -> Iterator[tuple[str | None, Finding]]:
+    def _labelled(self) -> Iterator[tuple[str, Finding]]:
         for finding, parts in zip(self.findings, self.by_part, strict=True):
             if not parts:
-                yield None, finding
+                yield "", finding
             for part, said in zip(self.question.parts, parts, strict=True):
                 if said:
                     yield part.label, said
@@ -200,7 +200,7 @@ def _cell(finding: Finding | None) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _csv_row(label: str | None, finding: Finding) -> list[object]:
+def _csv_row(label: str, finding: Finding) -> list[object]:
     best = finding.citations[0]
     worlds = "; ".join(sorted(each.world for each in finding.citations if each.world))
     values = [getattr(finding, name) for name in _CSV_FIELDS]

@@ -66,7 +66,7 @@ class Stats:
         for chain in self.longest_chains:
             loose = f", {counted(len(chain.caveats), 'loose stitch', 'loose stitches')}"
             kind = chain.sourcing + (loose if chain.caveats else "")
-            lines.append(f"{INDENT}{counted(len(chain.steps), 'link')}, {kind}: {chain}")
+            lines.append(f"{INDENT}{counted(len(chain.steps), 'link')}, {kind}: {chain.abridged}")
         return "\n".join(lines)
 
     def _connections(self) -> dict[str, str]:

@@ -20,6 +20,7 @@ from causal_cartographer.analysis.paths import Search, find_paths
 from causal_cartographer.analysis.periods import part_of
 from causal_cartographer.analysis.plots import plot_changes, plot_timeline
 from causal_cartographer.analysis.timeline import Timeline, make_timeline
+from causal_cartographer.analysis.vocabulary import read_vocabulary
 from causal_cartographer.atlas.analysing import Analysing, checked_limit
 from causal_cartographer.core.evidence import Evidence
 
@@ -123,7 +124,7 @@ class Insights(Analysing):
         supported = (c for c in cases if c.positive.sources + c.negative.sources >= least)
         return rank_cases(supported, coverage, checked_limit(limit))
 
-    def group(self, names: Sequence[str], *, under: str | None) -> list[Concept]:
+    def edit_concept(self, names: Sequence[str], *, under: str | None) -> list[Concept]:
         """Put variables or whole concepts under a heading. With None, each stands alone."""
         finder = self._finder()
         names = [names] if isinstance(names, str) else names
@@ -140,9 +141,10 @@ class Insights(Analysing):
         now = dict.fromkeys(finder.index.concept_of[variable.name] for variable in variables)
         return [finder.index.concept(each, finder.graph) for each in now]
 
-    def load_vocabulary(self, path: str | os.PathLike[str]) -> list[Concept]:
+    def edit_vocabulary(self, path: str | os.PathLike[str]) -> list[Concept]:
         """Take concepts from the user's file, as one edit. It also governs later documents."""
-        edit = vocabulary_edit(Path(path))
+        edit = vocabulary_edit(read_vocabulary(Path(path)))
+        self._store.revision()  # refuses a missing atlas, which saving would create
         self._store.save(Evidence(edits=[edit]))
         finder = self._finder()
         return [finder.index.concept(heading, finder.graph) for heading in edit.subject]

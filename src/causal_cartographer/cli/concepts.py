@@ -26,9 +26,9 @@ def concept(
 ) -> None:
     """Put variables under a heading, take them out of one, or load a vocabulary."""
     if vocabulary and not (names or under is not None or alone):
-        concepts = run.atlas.load_vocabulary(vocabulary)
+        concepts = run.atlas.edit_vocabulary(vocabulary)
     elif names and not vocabulary and (under is not None) != alone:
-        concepts = run.atlas.group(names, under=under)
+        concepts = run.atlas.edit_concept(names, under=under)
     else:
         raise InputError("Give NAME... --under HEADING, NAME... --alone, or --vocabulary FILE.")
     for each in concepts:
