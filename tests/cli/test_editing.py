@@ -178,3 +178,12 @@ def test_a_refusal_is_one_line_and_changes_nothing(atlas, ctg, arguments, messag
     result = ctg(*arguments.split("|"))
     assert result.status == 2 and message in result.err and result.err.count("\n") == 1
     assert Path("causal.atlas").read_bytes() == before
+
+
+def test_concept_edits_are_logged_and_undone(atlas, ctg):
+    before = atlas.export()
+    assert ctg("edit", "concept", "wages", "--under", "costs").status == 0
+    assert 'Put "wages" under "costs"' in ctg("edit", "log").out
+    Path("copy.json").write_text(atlas.export())
+    assert ctg("import", "copy.json", "--atlas", "copy.atlas").status == 0
+    assert ctg("edit", "undo").status == 0 and atlas.export() == before

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from causal_cartographer.cli.concepts import concept
 from causal_cartographer.cli.options import Run, command
 from causal_cartographer.cli.terminal import note, say, say_json, say_table
 from causal_cartographer.core.edit_log import LoggedEdit
@@ -135,6 +136,8 @@ def formula(
         raise InputError("Give either a formula or --clear.")
     _report(run, run.atlas.edit_formula(name, formula))
 
+
+command(edit)(concept)
 
 # So that "-1", "-4%" and "-{supply}" are read as what they are, and not as options.
 for registered in edit.registered_commands:

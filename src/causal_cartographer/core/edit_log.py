@@ -1,15 +1,16 @@
 """The log of edits: the shape that each kind must have, and how it reads.
 
-| kind    | subject              | other                | detail                           |
-| ------- | -------------------- | -------------------- | -------------------------------- |
-| merge   | the variable kept    | those merged into it | inverse                          |
-| split   | the names that stay  | those that leave     | name, worlds, inverse            |
-| rename  | the variable         |                      | name, inverse                    |
-| link    | the cause            | the effect           | sign, description                |
-| reject  | the cause            | the effect           |                                  |
-| sign    | the cause            | the effect           | sign                             |
-| value   | the variable         |                      | world, setting (empty clears it) |
-| formula | the variable         |                      | parents, formula (or None)       |
+| kind    | subject             | other                | detail                            |
+| ------- | ------------------- | -------------------- | --------------------------------- |
+| merge   | the variable kept   | those merged into it | inverse                           |
+| split   | the names that stay | those that leave     | name, worlds, inverse             |
+| rename  | the variable        |                      | name, inverse                     |
+| link    | the cause           | the effect           | sign, description                 |
+| reject  | the cause           | the effect           |                                   |
+| sign    | the cause           | the effect           | sign                              |
+| value   | the variable        |                      | world, setting (empty clears it)  |
+| formula | the variable        |                      | formula (None clears it), parents |
+| concept | names or headings   |                      | concept and terms, or vocabulary  |
 
 `inverse` lists the names that run against the variable, as a shortage does against supply.
 """
@@ -22,6 +23,7 @@ from causal_cartographer.core.derive import edited_links
 from causal_cartographer.core.evidence import Edit, Evidence
 from causal_cartographer.core.formulas import parse_formula
 from causal_cartographer.core.naming import Naming
+from causal_cartographer.core.text import counted
 from causal_cartographer.core.values import Setting, Trend
 from causal_cartographer.errors import InputError
 
@@ -37,6 +39,7 @@ _DETAILS = {
     "sign": ("sign", ""),
     "value": ("world setting", ""),
     "formula": ("formula", "parents"),
+    "concept": ("", "concept terms vocabulary"),
 }
 
 
@@ -87,10 +90,16 @@ def describe(edit: Edit) -> str:
             return f"Set {subject} in {detail['world']} to {Setting(**detail['setting'])}"
         case "formula":
             return f"Set the formula of {subject} to {detail['formula'] or 'none'}"
-    return f"Set the concept of {subject}: {', '.join(map(str, detail.values()))}"
+    if "vocabulary" in detail:
+        return f"Load a vocabulary of {counted(len(edit.subject), 'concept')}"
+    terms = ", ".join(f'"{term}"' for term in detail.get("terms") or edit.subject)
+    heading = f'"{detail["concept"]}"' if detail.get("concept") else "no concept"
+    return f"Put {terms} under {heading}"
 
 
 def _is_dormant(edit: Edit, naming: Naming, worlds: set[str]) -> bool:
+    if edit.kind == "concept":  # its terms also apply to variables that are yet to come
+        return False
     if edit.kind in ("link", "reject", "sign"):
         return not edited_links(edit, naming)
     cited = [edit.detail["world"]] if edit.kind == "value" else edit.detail.get("worlds")
@@ -101,8 +110,6 @@ def check_edit(edit: Edit) -> None:
     """Refuse an edit from a file unless it has the shape of its kind."""
     if not _are_names(edit.subject):
         raise InputError('its "subject" must list names')
-    if edit.kind == "concept":
-        return
     if edit.kind in _TWO_SIDED and not _are_names(edit.other):
         raise InputError('its "other" must list names')
     if edit.kind not in _TWO_SIDED and edit.other:
@@ -127,6 +134,10 @@ def _are_names(names: object) -> bool:
     return isinstance(names, list | tuple) and bool(names) and all(map(_is_name, names))
 
 
+def _are_terms(terms: object) -> bool:
+    return terms == [] or _are_names(terms)
+
+
 def _is_setting(setting: object) -> bool:
     if not isinstance(setting, dict) or not setting.keys() <= {"trend", "value", "unit"}:
         return False
@@ -148,4 +159,7 @@ _IS_VALID: dict[str, Callable[[Any], bool]] = {
     "setting": _is_setting,
     "formula": lambda text: text is None or isinstance(text, str),
     "parents": lambda names: isinstance(names, dict) and all(map(_are_names, names.values())),
+    "concept": lambda heading: heading is None or _is_name(heading),
+    "terms": _are_terms,
+    "vocabulary": lambda terms: isinstance(terms, dict) and all(map(_are_terms, terms.values())),
 }

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import defaultdict
 from dataclasses import fields
 from typing import Any
@@ -22,6 +23,14 @@ VERSION = 1
 
 Json = dict[str, Any]
 
+_DEFAULTS = {
+    record: [(field.name, field.default) for field in fields(record)]
+    for record in (Claim, Definition, Edit, Observation, Verdict)
+}
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+# What JSON lets through, yet a terminal or a line reader acts on.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
 
 def graph_to_json(graph: Graph) -> Json:
     return {
@@ -34,19 +43,53 @@ def graph_to_json(graph: Graph) -> Json:
 
 
 def atlas_to_json(graph: Graph, evidence: Evidence) -> Json:
-    """The graph, and the records behind it wherever the graph alone would lose some of them."""
+    """The graph of `evidence`, and the records behind it if the graph alone would lose some.
+
+    The records are whole, so this is never for a graph that was filtered or cut down.
+    """
     data = graph_to_json(graph)
-    if evidence.edits or evidence.verdicts or any(source.reader for source in evidence.sources):
+    if not _graph_says_all(evidence):
         data["readings"] = {
             "graph_digest": graph_digest(data),
             "readers": {s.document.id: s.reader for s in evidence.sources if s.reader},
-            "definitions": [_given_fields(each) for each in evidence.definitions],
-            "claims": [_given_fields(each) for each in evidence.claims],
+            "definitions": _sorted_records(evidence.definitions),
+            "claims": _sorted_records(evidence.claims),
             "observations": [_given_fields(each) for each in evidence.observations],
         }
         data["verdicts"] = [_given_fields(each) for each in evidence.verdicts]
         data["edits"] = [_given_fields(each) for each in evidence.edits]
     return data
+
+
+def _graph_says_all(evidence: Evidence) -> bool:
+    """Whether every name was imported as it stands, with no reading, verdict or edit."""
+    imported = {each.name for each in evidence.definitions if each.world is None}
+    return (
+        not (evidence.edits or evidence.verdicts or any(s.reader for s in evidence.sources))
+        and len(imported) == len(evidence.definitions)
+        and all(claim.cause in imported and claim.effect in imported for claim in evidence.claims)
+        and all(seen.name in imported for seen in evidence.observations)
+    )
+
+
+def _sorted_records(records: list[Claim] | list[Definition]) -> list[Json]:
+    given = (_given_fields(record) for record in records)
+    return sorted(given, key=lambda record: (record.get("world", ""), repr(record)))
+
+
+def json_text(data: Json) -> str:
+    """One variable, link, world or record to a line, so that two exports can be compared."""
+    return _UNSAFE.sub(lambda found: json.dumps(found[0])[1:-1], _laid_out(data, "")) + "\n"
+
+
+def _laid_out(value: object, indent: str) -> str:
+    inner = indent + " "
+    if isinstance(value, dict) and value:
+        lines = (f"{_encode(key)}: {_laid_out(each, inner)}" for key, each in value.items())
+        return "{\n" + ",\n".join(inner + line for line in lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value:
+        return "[\n" + ",\n".join(inner + _encode(each) for each in value) + f"\n{indent}]"
+    return _encode(value)
 
 
 def graph_digest(data: Json) -> str:
@@ -127,11 +170,10 @@ def profile_to_json(profile: VariableProfile | WorldProfile) -> Json:
 
 def _given_fields(record: Claim | Observation | Definition | Verdict | Edit, *omit: str) -> Json:
     """A record's fields, less those that have their default."""
-    values = ((field, getattr(record, field.name)) for field in fields(record))
     return {
-        field.name: _plain(value)
-        for field, value in values
-        if value != field.default and field.name not in omit
+        name: _plain(value)
+        for name, default in _DEFAULTS[type(record)]
+        if (value := getattr(record, name)) != default and name not in omit
     }
 
 

@@ -1,6 +1,7 @@
 """The shape of atlas JSON, for checking what is imported."""
 
 import datetime
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -15,27 +16,45 @@ from pydantic import (
 )
 
 from causal_cartographer.core.evidence import (
-    Claim,
-    Definition,
     Direction,
     Edit,
-    Observation,
     Origin,
     Strength,
-    Verdict,
     WorldState,
 )
-from causal_cartographer.core.values import Modality, Trend, VariableType
+from causal_cartographer.core.values import Modality, Scalar, Trend, VariableType
+
+MOST_NESTING = 80
+MOST_SOURCES = 10**9
 
 
 def _iso_date(text: str) -> str:
+    if not re.fullmatch(r"[0-9]{4}(-[0-9]{2}(-[0-9]{2}([T ].+)?)?)?", text):
+        raise ValueError("a date is written 2020, 2020-04 or 2020-04-15")
     datetime.date.fromisoformat((text + "-01-01")[:10])
     return text
 
 
+def _bounded(value: Scalar) -> Scalar:
+    if isinstance(value, int) and abs(value) > 1e308:
+        raise ValueError("the number is too large")
+    return value
+
+
+def _shallow(metadata: dict[str, Any]) -> dict[str, Any]:
+    level: list[Any] = [metadata]
+    for _ in range(MOST_NESTING):
+        nested = (each for each in level if isinstance(each, dict | list))
+        level = [part for e in nested for part in (e.values() if isinstance(e, dict) else e)]
+        if not level:
+            return metadata
+    raise ValueError(f"it is nested deeper than the limit of {MOST_NESTING} levels")
+
+
 Name = Annotated[str, StringConstraints(pattern=r"\S")]
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
-Value = StrictBool | StrictInt | Number | StrictStr
+Value = Annotated[StrictBool | StrictInt | Number | StrictStr, AfterValidator(_bounded)]
+Count = Annotated[int, Field(ge=0, le=MOST_SOURCES)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Offset = Annotated[int, Field(ge=0, lt=2**62)]
 
@@ -44,6 +63,11 @@ class Entry(BaseModel):
     """Unknown keys are collected, so that a misspelt one can be reported."""
 
     model_config = ConfigDict(extra="allow", defer_build=True)
+
+    @property
+    def known(self) -> dict[str, Any]:
+        """The fields of the schema, without the unknown keys."""
+        return dict(self.__dict__)
 
 
 class VariableEntry(Entry):
@@ -66,7 +90,9 @@ class LinkDetails(Entry):
 
 
 class EvidenceEntry(LinkDetails):
-    world: str | None = None
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # as for a world's id
+
+    world: Name | None = None
     origin: Origin | None = None
     quote: str | None = None
     start: Offset | None = None
@@ -76,14 +102,14 @@ class EvidenceEntry(LinkDetails):
     cause_direction: Direction | None = None
     effect_direction: Direction | None = None
     modality: Modality = "observed"
-    sources: Annotated[Offset, Field(ge=1)] = 1
+    sources: Count = 1
 
 
 class LinkEntry(LinkDetails):
     cause: Name
     effect: Name
     contested: bool | None = None
-    support: Offset | None = None
+    support: Count | None = None
     belief: Share | None = None
     evidence: list[EvidenceEntry] | None = None
 
@@ -106,7 +132,7 @@ class WorldEntry(Entry):
     title: str | None = None
     date: Annotated[str, AfterValidator(_iso_date)] | None = None
     source: str | None = None
-    metadata: dict[str, Any] | None = None
+    metadata: Annotated[dict[str, Any], AfterValidator(_shallow)] | None = None
     state: WorldState = "imported"
     error: str | None = None
     dropped: dict[str, int] | None = None
@@ -115,14 +141,36 @@ class WorldEntry(Entry):
     other_values: dict[Name, list[ValueEntry]] | None = None
 
 
+class DefinitionRecord(VariableEntry):
+    world: Name | None = None
+
+
+class ClaimRecord(EvidenceEntry):
+    cause: Name
+    effect: Name
+    origin: Origin = "stated"
+
+
+class ObservationRecord(ValueEntry):
+    name: Name
+    world: Name
+
+
+class VerdictRecord(Entry):
+    first: Name
+    second: Name
+    same: bool | None
+    score: Number = 0.0
+
+
 class Readings(Entry):
     """The records behind the graph, in the documents' own names."""
 
     graph_digest: str
     readers: dict[str, str]
-    definitions: list[Definition]
-    claims: list[Claim]
-    observations: list[Observation]
+    definitions: list[DefinitionRecord]
+    claims: list[ClaimRecord]
+    observations: list[ObservationRecord]
 
 
 class AtlasFile(Entry):
@@ -132,5 +180,5 @@ class AtlasFile(Entry):
     links: list[LinkEntry] = Field(default_factory=list)
     worlds: list[WorldEntry] = Field(default_factory=list)
     readings: Readings | None = None
-    verdicts: list[Verdict] = Field(default_factory=list)
+    verdicts: list[VerdictRecord] = Field(default_factory=list)
     edits: list[Edit] = Field(default_factory=list)
