@@ -7,9 +7,12 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
+from causal_cartographer.errors import ModelSetupError
 from causal_cartographer.models.backend import Request
 from causal_cartographer.models.embedded import EmbeddedBackend
+from causal_cartographer.models.engine import start_server
 from causal_cartographer.models.model import Model
+from causal_cartographer.models.specs import ModelOptions, make_backend
 
 pytestmark = pytest.mark.real_model
 
@@ -43,3 +46,14 @@ def test_embedded_and_its_prefix_outlives_the_engine():
         reply = backend.complete(replace(CHOICE, user="Rents rose. Up or down? One word."))
     assert reply.text == "up"
     assert reply.prefix_tokens > len(SYSTEM.split())
+
+
+def test_hosted_against_a_real_server(monkeypatch):
+    server = start_server(None, "made-up-key")
+    options = ModelOptions(server.listening_address)
+    with closing(make_backend("smollm3", options)) as keyless, pytest.raises(ModelSetupError):
+        keyless.complete(TEXT)
+    monkeypatch.setenv("CTG_API_KEY", "made-up-key")
+    with closing(make_backend("smollm3", options)) as backend:
+        check_text_choice_and_structure(Model(backend))
+        assert backend.complete(replace(TEXT, grammar="root ::= [0-9]{3}")).text.isdigit()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
 from causal_cartographer.errors import ModelSetupError
+from causal_cartographer.models.usage import Usage
 
 Finish: TypeAlias = Literal["complete", "truncated", "refused"]
 
@@ -39,11 +40,15 @@ class Request:
             yield "assistant", reply
             yield "user", answer
 
+    def texts(self) -> list[str]:
+        return [self.system, *(text for _, text in self.turns())]
+
 
 @dataclass(frozen=True, slots=True)
 class Reply:
     """`probabilities` are over a request's choices and sum to 1, where the back end gives them.
-    `input_tokens` includes the `prefix_tokens` that the engine did not have to read again."""
+    `input_tokens` includes the `prefix_tokens` that the engine did not have to read again.
+    `retries` are the requests that failed in transport before this one got through."""
 
     text: str
     finish: Finish = "complete"
@@ -52,6 +57,18 @@ class Reply:
     prefix_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = None
+    retries: int = 0
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(
+            calls=1 + self.retries,
+            retries=self.retries,
+            input_tokens=self.input_tokens,
+            prefix_tokens=self.prefix_tokens,
+            output_tokens=self.output_tokens,
+            cost=self.cost,
+        )
 
 
 def without_thinking(text: str) -> str:

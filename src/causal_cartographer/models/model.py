@@ -5,17 +5,16 @@ import json
 import re
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from typing import Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from causal_cartographer.errors import ModelError
+from causal_cartographer.errors import CartographerError, ModelError
 from causal_cartographer.models.backend import Backend, NoBackend, Reply, Request
-from causal_cartographer.models.usage import Usage
+from causal_cartographer.models.threads import ordered_map
+from causal_cartographer.models.usage import Usage, usage_of
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -77,27 +76,14 @@ class Model:
     def map(self, work: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
         """Like `map`, in order, with as many items in hand as the back end can serve at once."""
         width = self.backend.concurrency
-        if width == 1:
-            yield from map(work, items)
-            return
-        pool = ThreadPoolExecutor(width)
-        pending: deque[Future[T]] = deque()
-        try:
-            for item in items:
-                pending.append(pool.submit(work, item))
-                if len(pending) >= 2 * width:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        yield from map(work, items) if width == 1 else ordered_map(work, items, width)
 
     def _valid_reply(self, request: Request, read: Callable[[Reply], T]) -> T:
         key = _cache_key(self.backend.identity, request)
-        if self._cache and (stored := self._cache.get(key, self._world)):
+        if self._cache is not None and (stored := self._cache.get(key, self._world)):
             try:
                 result = read(Reply(**json.loads(stored)))
-            except ValueError:
+            except (ValueError, TypeError):
                 pass  # an earlier release accepted it and this one does not: ask again
             else:
                 self._count(Usage(cached_calls=1))
@@ -107,7 +93,7 @@ class Model:
             if reply.finish == "refused":
                 raise ModelError("The model refused to answer. Try another with --model.")
             if reply.finish == "truncated":
-                fault = f"it was cut off at {request.max_tokens} tokens"
+                fault = "it was cut off at the limit on its length"
                 request = replace(request, max_tokens=2 * request.max_tokens)
                 continue
             try:
@@ -118,7 +104,7 @@ class Model:
                 follow_ups = (*request.follow_ups, (reply.text or "(nothing)", complaint))
                 request = replace(request, follow_ups=follow_ups)
                 continue
-            if self._cache:
+            if self._cache is not None:
                 kept = {"text": reply.text, "probabilities": reply.probabilities}
                 self._cache.put(key, self._world, json.dumps(kept))
             return result
@@ -128,20 +114,18 @@ class Model:
         )
 
     def _call(self, request: Request, is_retry: bool) -> Reply:
-        started = time.perf_counter()
-        reply = self.backend.complete(request)
-        self._count(
-            Usage(
-                calls=1,
-                retries=int(is_retry),
-                input_tokens=reply.input_tokens,
-                prefix_tokens=reply.prefix_tokens,
-                output_tokens=reply.output_tokens,
-                seconds=time.perf_counter() - started,
-                cost=reply.cost,
-            )
-        )
-        return reply
+        started, used = time.perf_counter(), Usage()
+        try:
+            reply = self.backend.complete(request)
+            used = reply.usage
+            return reply
+        except CartographerError as error:
+            used = usage_of(error)
+            raise
+        finally:
+            if used.calls:
+                seconds = time.perf_counter() - started
+                self._count(used + Usage(retries=int(is_retry), seconds=seconds))
 
     def _count(self, usage: Usage) -> None:
         with self._lock:
@@ -165,9 +149,9 @@ def _read_choice(reply: Reply, choices: tuple[str, ...]) -> Choice:
 
 
 def _read_structure(text: str, structure: type[Structure]) -> Structure:
-    unfenced = re.sub(r"\A```(?:json)?|```\Z", "", text.strip())
+    fenced = re.search(r"(?ms)^```(?:json)?(.*)```", text)
     try:
-        return structure.model_validate_json(unfenced)
+        return structure.model_validate_json(fenced[1] if fenced else text)
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, e['loc'])) or 'reply'}: {e['msg']}" for e in error.errors())
         raise ValueError("; ".join(faults)) from None

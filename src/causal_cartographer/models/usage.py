@@ -1,6 +1,9 @@
 """What model calls used."""
 
 from dataclasses import asdict, dataclass, fields
+from typing import TypeVar
+
+Error = TypeVar("Error", bound=Exception)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,3 +39,14 @@ class Usage:
             f"{self.input_tokens:,} tokens in ({self.prefix_tokens:,} from a cached prefix), "
             f"{self.output_tokens:,} out; {self.seconds:.1f} s{cost}"
         )
+
+
+def with_usage(error: Error, usage: Usage) -> Error:
+    """Note on an error what the failed call used, so that it is still counted."""
+    vars(error)["usage"] = usage
+    return error
+
+
+def usage_of(error: Exception) -> Usage:
+    usage: Usage = vars(error).get("usage", Usage())
+    return usage

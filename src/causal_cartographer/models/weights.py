@@ -1,9 +1,11 @@
 """Fetch model weights once into the user's cache folder. After that, no network is needed."""
 
+import errno
 import hashlib
 import logging
 import os
 import shutil
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -94,16 +96,24 @@ def _convert_original(staging: Path) -> Path:
 
     from causal_cartographer.models.convert import convert_smollm3
 
+    (staging / _CONVERTED).unlink(missing_ok=True)
     _need_space(8.2 * _GB - sum(path.stat().st_size for path in staging.glob("*.safetensors")))
     for name in _ORIGINAL_FILES:
         _download(_ORIGINAL, name, staging)
     with Progress(console=Console(stderr=True)) as progress:
         task = progress.add_task("Converting")
-        convert_smollm3(
-            staging,
-            staging / _CONVERTED,
-            lambda done, total: progress.update(task, completed=done, total=total),
-        )
+        try:
+            convert_smollm3(
+                staging,
+                staging / _CONVERTED,
+                lambda done, total: progress.update(task, completed=done, total=total),
+            )
+        except (ValueError, KeyError, struct.error) as error:
+            shutil.rmtree(staging)
+            raise ModelUnavailableError(
+                f"The files from {_ORIGINAL} could not be converted ({error}). "
+                "They were deleted: run this again to fetch them anew."
+            ) from error
     with (staging / _CONVERTED).open("rb+") as file:
         os.fsync(file.fileno())
     return (staging / _CONVERTED).replace(cache_folder() / _CONVERTED)
@@ -117,6 +127,8 @@ def _staging(name: str) -> Iterator[Path]:
         cache_folder().mkdir(parents=True, exist_ok=True)
         with FileLock(cache_folder() / f"{name}.lock"):
             folder.mkdir(exist_ok=True)
+            for leftover in folder.rglob("*.incomplete"):  # of a download that was killed
+                leftover.unlink()
             yield folder
             shutil.rmtree(folder)
     except OSError as error:
@@ -142,6 +154,8 @@ def _download(repository: str, name: str, folder: Path) -> Path:
     try:
         return Path(hf_hub_download(repository, name, local_dir=folder))
     except Exception as error:  # the hub raises its own errors, its HTTP client's and OSError
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES):
+            raise
         causes = (error, error.__cause__)
         statuses = {getattr(getattr(e, "response", None), "status_code", None) for e in causes}
         refused = bool(statuses & {401, 403, 404, 410})
