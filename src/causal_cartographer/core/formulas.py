@@ -105,6 +105,29 @@ class Formula:
                 "Correct the formula or the values."
             ) from None
 
+    def states_of(self, parent: str) -> tuple[bool | str, ...]:
+        """What the formula takes a parent to be: true or false, or the texts it is compared with.
+
+        >>> rule = parse_formula("{frost} and {sky} == 'clear' and {wind} < 5")
+        >>> [rule.states_of(parent) for parent in rule.parents]
+        [(True, False), ('clear',), ()]
+        """
+        own = f"{_PLACEHOLDER}{self.parents.index(parent)}"
+        nodes = list(ast.walk(self._tree))
+        texts: list[str] = []
+        for node in nodes:
+            parts = list(ast.iter_child_nodes(node))
+            tested = parts[:1] if isinstance(node, ast.IfExp) else parts
+            if not any(isinstance(part, ast.Name) and part.id == own for part in tested):
+                continue
+            if isinstance(node, ast.BoolOp | ast.IfExp) or isinstance(parts[0], ast.Not):
+                return (True, False)
+            constants = (part.value for part in parts if isinstance(part, ast.Constant))
+            texts += [each for each in constants if isinstance(each, str)]
+        equalities = (ast.Compare, ast.Eq, ast.NotEq, ast.Name, ast.Load)
+        only_equates = len(self.parents) > 1 and all(isinstance(n, equalities) for n in nodes)
+        return (True, False) if only_equates else tuple(dict.fromkeys(texts))
+
 
 @lru_cache(maxsize=4096)
 def parse_formula(text: str) -> Formula:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from causal_cartographer.core.plan import Telling
 from causal_cartographer.core.queries import Query
 from causal_cartographer.core.values import Setting
 from causal_cartographer.models.usage import Usage
@@ -12,7 +13,6 @@ from causal_cartographer.reasoning import wording
 Status: TypeAlias = Literal["answered", "undetermined", "failed"]
 Stage: TypeAlias = Literal["abduction", "intervention", "prediction"]
 Solver: TypeAlias = Literal["formula", "model", "signs", "given"]
-Telling: TypeAlias = Literal["direct", "one document", "stitched"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,8 @@ class Answer:
 
     `answer` is the target's setting; with no target, `effects` has every affected variable's.
     If `undetermined`, `open_values` lists what the evidence allows, and observing the variables
-    in `settled_by` would decide. `reason` says why it is undetermined or failed.
+    in `settled_by` would decide; `answer` then has at most a change. `reason` says why it is
+    undetermined, failed or unchanged.
     `confidence` is the product of the model steps' own, and `confidence_basis` says what they are.
     """
 

@@ -79,6 +79,9 @@ def conclusion(answer: "Answer") -> str:
         options = listed(map(str, answer.open_values), "or")
         could = f": it could {'have been' if query.do else 'be'} {options}" if options else ""
         return f"{opening} {query.target} is undetermined{could}."
+    if answer.status == "undetermined":
+        change = answer.answer.change
+        return f"{opening} {query.target} would have been {change}, but its value is undetermined."
     if not query.do:
         return f"{opening} {query.target} is {level(answer.answer)}."
     return f"{opening} {query.target} would have been {outcome(answer.answer, answer.factual)}."

@@ -1,0 +1,170 @@
+"""The model as a solver. Wherever the values can be listed, a step is a choice of one token."""
+
+import math
+import string
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from causal_cartographer.core.domains import domain
+from causal_cartographer.core.signs import is_number, units_agree
+from causal_cartographer.core.values import Scalar, Setting, format_value, parse_quantity
+from causal_cartographer.models.backend import Request
+from causal_cartographer.models.model import Model
+from causal_cartographer.models.prompts import load_prompt
+from causal_cartographer.reasoning.cases import Case
+from causal_cartographer.reasoning.letters import lettered
+
+PROBABILITIES = "the model's own probabilities for its steps, multiplied; they are not calibrated"
+AGREEMENT = "the share of samples that agreed at each step, multiplied; agreement is not accuracy"
+
+_UNKNOWN = Setting()
+_CHANGES = {
+    "higher": Setting(change="higher"),
+    "lower": Setting(change="lower"),
+    "same": Setting(change="same"),
+    "unclear": Setting(change="unknown"),
+}
+_TRENDS = {"up": Setting("up"), "down": Setting("down"), "flat": Setting("flat")}
+_NUMBER = r'root ::= "-"? [0-9]{1,15} ("." [0-9]{1,6})?'
+_MOST_TEXT_WORDS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """`setting` is empty where the model could not tell. `basis` says what `probabilities` are."""
+
+    setting: Setting
+    probabilities: Mapping[str, float] | None = None
+    confidence: float | None = None
+    basis: str | None = None
+
+
+class Judge:
+    """Puts a case to the model. With `samples` above 1, a back end that gives no probabilities
+    is asked that many times, and the commonest choice stands."""
+
+    def __init__(self, model: Model, samples: int = 1) -> None:
+        self._model = model
+        self._samples = samples
+        self._verdicts: dict[str, Verdict] = {}  # one query can meet the same case many times
+
+    def change(self, case: Case) -> Verdict:
+        question = f"Is {case.subject.name} then higher, lower, same or unclear?"
+        return self._choose(_request("step", case, question), _CHANGES)
+
+    def trend(self, case: Case, may_pass: bool, change: str | None = None) -> Verdict:
+        name = case.subject.name
+        question = f"{name} is then {change}. " if change else ""
+        question += f"Is {name} up, down or flat" + (", or can't tell?" if may_pass else "?")
+        options = _TRENDS | ({"can't tell": _UNKNOWN} if may_pass else {})
+        return self._choose(_request("step", case, question), options)
+
+    def value(self, case: Case, may_pass: bool) -> Verdict:
+        """One of a boolean's or a category's values."""
+        if verdict := self._by_rule(case) or self._by_elimination(case):
+            return verdict
+        options, offered = _labelled(domain(case.subject) or ())
+        question = f"Is {case.subject.name} {offered}" + (", or unknown?" if may_pass else "?")
+        passing = {"unknown": _UNKNOWN} if may_pass else {}
+        return self._choose(_request("step", case, question), options | passing)
+
+    def _by_rule(self, case: Case) -> Verdict | None:
+        """Apply a stated rule forwards, once for each way to fill in the unknown causes."""
+        rules = [lettered(each) for each in case.completions()]
+        verdicts = []
+        for rule in filter(None, rules if all(rules) else ()):
+            options = {"true": Setting(value=rule.if_true), "false": Setting(value=rule.if_false)}
+            request = _request("rule", rule.text, "Is Y true or false?")
+            verdicts.append(self._choose(request, options))
+        if len(verdicts) < 2:
+            return next(iter(verdicts), None)
+        return _concluded({each.setting for each in verdicts}, verdicts)
+
+    def _by_elimination(self, case: Case) -> Verdict | None:
+        """Find a cause by trying each of its values against the rules of its effects. Models
+        apply a rule far more reliably than they turn one round."""
+        fitting, verdicts = set(), []
+        for setting in (Setting(value=value) for value in domain(case.subject) or ()):
+            trials = [(self._by_rule(trial), seen) for trial, seen in case.trials(setting)]
+            decided = [(verdict, seen) for verdict, seen in trials if verdict]
+            if not decided or len(decided) < len(trials):
+                return None
+            verdicts += [verdict for verdict, _ in decided]
+            if all(verdict.setting.value in (None, seen.value) for verdict, seen in decided):
+                fitting.add(setting)
+        return _concluded(fitting, verdicts)
+
+    def number(self, case: Case, unit: str | None, change: str | None = None) -> Verdict:
+        """An estimate, which must lie on the side of the factual number that `change` says."""
+        before = case.facts.get(case.subject.name, _UNKNOWN).value
+
+        def read(text: str) -> Setting:
+            found = parse_quantity(text.rstrip("."))
+            if found is None or not units_agree(found.unit, unit):
+                raise ValueError(f"it must be one number{f', in {unit}' if unit else ''}")
+            if change and is_number(before) and _side(found.value, before) != change:
+                raise ValueError(f"it must be {change} than {before}")
+            return Setting(value=found.value, unit=unit)
+
+        question = f"{case.subject.name} is then {change}. " if change else ""
+        question += f"Estimate {case.subject.name}{f' in {unit}' if unit else ''}: one number."
+        request = replace(_request("step", case, question), grammar=_NUMBER, max_tokens=24)
+        return Verdict(self._model.ask(request, read))
+
+    def text(self, case: Case) -> Verdict:
+        def read(text: str) -> Setting:
+            words = text.strip(' \n".').split()
+            if not 0 < len(words) <= _MOST_TEXT_WORDS:
+                raise ValueError(f"it must be the value alone, in up to {_MOST_TEXT_WORDS} words")
+            return _UNKNOWN if words == ["unknown"] else Setting(value=" ".join(words))
+
+        question = f"What is {case.subject.name}? Give a few words, or unknown."
+        request = replace(_request("step", case, question), max_tokens=40)
+        return Verdict(self._model.ask(request, read))
+
+    def _choose(self, request: Request, options: Mapping[str, Setting]) -> Verdict:
+        key = repr((request.user, options))
+        if key not in self._verdicts:
+            choice, shares, basis = self._poll(replace(request, choices=tuple(options)))
+            named = shares and {str(options[label]): share for label, share in shares.items()}
+            confidence = shares.get(choice) if shares else None
+            self._verdicts[key] = Verdict(options[choice], named, confidence, basis)
+        return self._verdicts[key]
+
+    def _poll(self, request: Request) -> tuple[str, dict[str, float] | None, str | None]:
+        first = self._model.choose(request)
+        if first.probabilities or self._samples == 1:
+            return first.choice, first.probabilities, PROBABILITIES if first.probabilities else None
+        further = (replace(request, temperature=1.0, seed=n) for n in range(1, self._samples))
+        votes = Counter([first.choice, *(self._model.choose(each).choice for each in further)])
+        shares = {choice: votes[choice] / self._samples for choice in request.choices}
+        return votes.most_common(1)[0][0], shares, AGREEMENT
+
+
+def _concluded(found: set[Setting], verdicts: Sequence[Verdict]) -> Verdict:
+    """The one setting that several verdicts leave, if they leave one."""
+    shares = [each.confidence for each in verdicts if each.confidence is not None]
+    setting = found.pop() if len(found) == 1 else _UNKNOWN
+    return Verdict(setting, None, math.prod(shares) if shares else None, verdicts[0].basis)
+
+
+def _request(prompt: str, case: Case | str, question: str) -> Request:
+    return replace(load_prompt(__package__, prompt), user=f"{case}\n{question}", max_tokens=16)
+
+
+def _labelled(values: Sequence[Scalar]) -> tuple[dict[str, Setting], str]:
+    """Name the values so that the first token decides: by themselves, or else by letter."""
+    words = [format_value(value) for value in values]
+    settings = [Setting(value=value) for value in values]
+    letters = string.ascii_uppercase[: string.ascii_uppercase.index("U")]  # U is for unknown
+    initials = {word[:1].casefold() for word in (*words, "unknown")}
+    if len(initials) > len(words) or len(words) > len(letters):
+        return dict(zip(words, settings, strict=True)), " or ".join(words)
+    offered = " or ".join(f"{a}) {word}" for a, word in zip(letters, words, strict=False))
+    return dict(zip(letters, settings, strict=False)), offered
+
+
+def _side(value: Scalar | None, other: Scalar | None) -> str:
+    difference = float(value or 0) - float(other or 0)
+    return "higher" if difference > 0 else "lower" if difference < 0 else "the same"

@@ -1,0 +1,161 @@
+import threading
+
+import pytest
+
+from causal_cartographer import Setting
+from causal_cartographer.errors import ModelUnavailableError
+from causal_cartographer.models.backend import Reply
+from support import ScriptedBackend, make_graph
+from support.reasoning import ask, preferring, rule_follower, stated, told_in, world
+
+CHAIN = [("a", "b", 1), ("b", "c", 1)]
+
+
+def ruled(rule, causes, facts):
+    links = [{"cause": c, "effect": "wet grass", "description": rule} for c in causes]
+    variables = [{"name": name, "type": "boolean"} for name in (*causes, "wet grass")]
+    return make_graph(links, [world(facts)], variables)
+
+
+def test_a_step_sees_its_quote_and_the_facts_and_gives_change_and_trend():
+    links = [stated("demand", "price", 1, "w"), stated("supply", "price", -1, "w")]
+    facts = world({"demand": "down", "supply": "up", "price": "down"})
+    backend = preferring("higher", "flat")
+    answer = ask(make_graph(links, told_in(links, [facts])), {"demand": "up"}, "price", backend)
+    assert answer.answer == Setting("flat", change="higher")
+    assert backend.requests[0].user.splitlines()[:4] == [
+        '- demand raises price: "demand moved price"',
+        "- supply lowers price",
+        "In fact: demand is down. price is down. supply is up.",
+        "Suppose: demand is higher (up).",
+    ]
+    assert answer.usage.calls == 2
+
+
+def test_probabilities_are_carried_to_the_answer():
+    backend = ScriptedBackend(lambda _: Reply("higher", probabilities={"higher": 0.8, "same": 0.2}))
+    answer = ask(make_graph(CHAIN), {"a": "up"}, "c", backend)
+    assert answer.confidence == pytest.approx(0.64)
+    assert "not calibrated" in answer.confidence_basis
+    assert answer.steps[1].probabilities == {"higher": 0.8, "same": 0.2}
+
+
+def test_samples_vote_where_there_are_no_probabilities():
+    backend = ScriptedBackend(["lower", "higher", "higher", "higher"])
+    answer = ask(make_graph([("a", "b")]), {"a": "up"}, "b", backend, samples=4)
+    assert (answer.answer.change, answer.confidence) == ("higher", 0.75)
+    assert "samples" in answer.confidence_basis
+
+
+@pytest.mark.parametrize("said", ["lower", "unclear"])
+def test_unanimous_signs_overrule_the_model_openly(said):
+    answer = ask(make_graph(CHAIN), {"a": "up"}, "b", preferring(said))
+    assert answer.answer.change == "higher"
+    assert any("against unanimous signs on b" in line for line in answer.assumptions)
+
+
+def test_the_model_may_find_no_effect_but_the_answer_says_so():
+    answer = ask(make_graph(CHAIN), {"a": "up"}, "c", backend := preferring("same"))
+    assert answer.answer.change == "same"
+    assert any("no effect on b" in line for line in answer.assumptions)
+    assert len(backend.requests) == 1
+
+
+def test_the_model_weighs_opposing_signs():
+    graph = make_graph([("a", "t", 1), ("b", "t", -1)])
+    answer = ask(graph, {"a": "up", "b": "up"}, "t", preferring("lower"))
+    assert answer.answer.change == "lower"
+    assert any("both ways" in line for line in answer.assumptions)
+    assert ask(graph, {"a": "up", "b": "up"}, "t", preferring("unclear")).status == "undetermined"
+
+
+def test_a_reply_outside_the_domain_is_retried_and_then_refused():
+    assert ask(make_graph(CHAIN), {"a": "up"}, "b", ScriptedBackend(["?", "higher"])).usage.retries
+    answer = ask(make_graph(CHAIN), {"a": "up"}, "b", ScriptedBackend(lambda _: "purple"))
+    assert (answer.status, answer.usage.calls) == ("failed", 3)
+
+
+def test_a_model_that_is_gone_stops_the_run():
+    with pytest.raises(ModelUnavailableError):
+        ask(make_graph(CHAIN), {"a": "up"}, "b", ScriptedBackend([ModelUnavailableError("gone")]))
+
+
+def test_appendix_c_abduces_v_from_a_rule_in_words():
+    facts = {"rain": False, "wet grass": False}
+    graph = ruled("Rain or hose causes wet grass", ["rain", "hose"], facts)
+    answer = ask(graph, {"rain": True}, "wet grass", backend := rule_follower())
+    first = answer.steps[0]
+    assert (first.stage, first.variable, first.value.value) == ("abduction", "hose", False)
+    assert answer.answer == Setting(value=True, change="higher")
+    assert not any("rain" in request.user.casefold() for request in backend.requests)
+
+
+def test_a_rule_that_turns_on_an_unknown_is_undetermined():
+    facts = {"rain": False, "wet grass": False}
+    graph = ruled("rain and no roof causes wet grass", ["rain", "no roof"], facts)
+    answer = ask(graph, {"rain": True}, "wet grass", rule_follower())
+    assert (answer.status, answer.settled_by) == ("undetermined", ("no roof",))
+
+
+def test_abduction_recurses_through_unobserved_effects():
+    graph = make_graph(
+        [("x", "t", 1), ("v", "t", 1), ("v", "m", 1), ("m", "z", 1)], [world({"z": "up"})]
+    )
+    answer = ask(graph, {"x": "up"}, "t", preferring("up", "higher"))
+    assert [s.variable for s in answer.steps if s.stage == "abduction"] == ["m", "v"]
+
+
+def test_categories_with_one_initial_are_offered_by_letter():
+    sky = {"name": "sky", "type": "category", "values": ["clear", "cloudy"]}
+    graph = make_graph([("wind", "sky")], [world({"sky": "clear"})], [sky])
+    answer = ask(graph, {"wind": "up"}, "sky", backend := preferring("B"))
+    assert (answer.answer.value, backend.requests[0].choices) == ("cloudy", ("A", "B"))
+
+
+def test_text_is_written_by_the_model():
+    graph = make_graph([("vote", "policy")], [world({"vote": "yes", "policy": "rate cut"})])
+    answer = ask(graph, {"vote": "no"}, "policy", ScriptedBackend(["rates on hold."]))
+    assert answer.conclusion.endswith("policy would have been rates on hold instead of rate cut.")
+
+
+def test_an_estimate_must_agree_with_the_change_and_is_called_one():
+    graph = make_graph([("crude", "fuel", 1)], [world({"crude": "$50", "fuel": "$2"})])
+    answer = ask(graph, {"crude": 75}, "fuel", ScriptedBackend(["higher", "1.5", "2.8"]))
+    assert answer.answer == Setting(value=2.8, unit="USD", change="higher")
+    assert any("estimate" in line for line in answer.assumptions)
+
+
+def test_hubs_and_long_chains_keep_to_their_budgets():
+    links = [("x", f"m{i}", 1) for i in range(9)] + [(f"m{i}", "t", 1) for i in range(9)]
+    answer = ask(
+        make_graph(links), {"x": "up"}, "t", backend := preferring("higher"), model_steps=4
+    )
+    assert (len(backend.requests), answer.steps[-1].solver) == (4, "model")
+    assert backend.requests[-1].user.count("raises t") == 6
+    assert any("leading causes of t" in line for line in answer.assumptions)
+    assert any("to signs" in line for line in answer.assumptions)
+
+
+def test_steps_of_equal_depth_run_together():
+    both = threading.Barrier(2, timeout=5)
+    backend = ScriptedBackend(lambda _: both.wait() * "" + "higher")
+    backend.concurrency = 2
+    answer = ask(make_graph([("x", "a", 1), ("x", "b", 1)]), {"x": "up"}, backend=backend)
+    assert list(answer.effects) == ["a", "b"]
+
+
+def test_a_hidden_value_is_not_told_by_its_quote():
+    links = [stated("a", "b", 1, "w")]
+    graph = make_graph(links, told_in(links, [world({"a": "up", "b": "up"})]))
+    ask(graph, target="b", backend=(backend := preferring("up")), query={"hidden": ("b",)})
+    assert backend.requests[0].user.splitlines()[:2] == ["- a raises b", "In fact: a is up."]
+
+
+def test_raising_from_on_step_cancels():
+    def stop(step):
+        if step.variable == "b":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        ask(make_graph(CHAIN), {"a": "up"}, "c", backend := preferring("higher"), on_step=stop)
+    assert len(backend.requests) == 1
