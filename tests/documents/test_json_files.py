@@ -43,6 +43,20 @@ def test_every_wrapping_gives_the_same_documents(name, data):
     ]
 
 
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+@pytest.mark.parametrize(
+    "data",
+    [
+        '```json\n[\n// 2\n {"id": 1, "text": "a, } // b",},\n{"id": 2, "text": "c"},\n]\n```',
+        '# two of them\n{"id": 1, "text": "a, } // b",}\n{"id": 2, "text": "c"}',
+        '{"id": {"0": 1, "1": 2}, "text": {"0": "a, } // b", "1": "c"}}',
+        '{"id": [1, 2], "text": ["a, } // b", "c"]}',
+    ],
+)
+def test_json_that_was_typed_pasted_or_saved_by_column(name, data):
+    assert [(d.id, d.text) for d in documents(name, data)] == [("1", "a, } // b"), ("2", "c")]
+
+
 def test_event_registry_events_prefer_english():
     event = {"uri": "e-1", "eventDate": "2020-03-09", "title": {"deu": "Öl", "eng": "Oil"}}
     event |= {"summary": {"deu": "Öl fiel."}, "stories": [{"title": "Another"}]}

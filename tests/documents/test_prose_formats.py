@@ -74,6 +74,16 @@ def test_plain_text_keeps_its_own_lines_and_instructions():
     assert documents("a.txt", text)[0].text == text
 
 
+def test_a_tag_that_markdown_only_mentions_hides_nothing():
+    text = "Sites use <script> tags.\n\nSo load times rose."
+    assert documents("a.md", text)[0].text == text
+
+
+def test_pdf_pages_that_are_alike_keep_their_prose():
+    pages = [[f"Prices rose in shop {page}{n} as costs did." for n in range(9)] for page in "123"]
+    assert documents("a.pdf", pdf(*pages))[0].text.count("Prices rose") == 27
+
+
 def test_a_short_page_and_an_empty_one():
     page = "<html><body><nav><a>Menu</a></nav><p>Oil &amp; gas fell.</p></body></html>"
     assert documents("a.html", page)[0].text == "Oil & gas fell."

@@ -37,6 +37,7 @@ def test_any_separator_under_any_name(name, separator):
         [[" ID ", "Headline", "Published At", "BODY", " region"], *ROWS],
         [["Summary"], ["Exported by", "the desk"], [], HEADER, *ROWS],
         [HEADER, [], [""] * 5, ROWS[0], ["---"] * 5, ["# a remark"], HEADER, ROWS[1], []],
+        [HEADER, *ROWS, ["Total", "", "", "", "2"]],
         [[*row, ""] for row in (HEADER, *ROWS)],
         [["", *row] for row in (HEADER, *ROWS)],
         [["id", "title", "date", "Meldung", "region"], *ROWS],

@@ -79,7 +79,7 @@ def tidy(text: str) -> str:
     >>> tidy(" Cafe\u0301 prices \r\nrose.\n")
     'Café prices\nrose.'
     """
-    lines = re.split(r"\r\n?|\n", _INVISIBLE.sub("", storable(text)))
+    lines = re.split(r"\r\n?|\n", _INVISIBLE.sub("", storable(text)).replace("\xa0", " "))
     return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines)).strip()
 
 

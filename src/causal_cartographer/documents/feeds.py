@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from causal_cartographer.documents import limits
+from causal_cartographer.documents.dates import date_or_none
 from causal_cartographer.documents.decoding import text_stream
 from causal_cartographer.documents.inputs import OpenFile, Record, Unreadable
 
@@ -39,8 +40,14 @@ def _fields(entry: dict[str, Any]) -> dict[str, Any]:
         "id": entry.get("id"),
         "title": entry.get("title"),
         "text": max(contents, key=len, default="") or entry.get("summary") or entry.get("title"),
-        "date": entry.get("published") or entry.get("updated"),
+        "date": _date(entry, "published") or _date(entry, "updated"),
         "url": entry.get("link"),
         "author": entry.get("author"),
         "tags": [tag.term for tag in entry.get("tags", [])] or None,
     }
+
+
+def _date(entry: dict[str, Any], name: str) -> str | None:
+    """The day as written. feedparser knows more spellings, but gives the day in Greenwich."""
+    parsed = entry.get(f"{name}_parsed")
+    return date_or_none(entry.get(name)) or (parsed and "{}-{}-{}".format(*parsed))

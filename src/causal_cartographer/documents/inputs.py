@@ -23,7 +23,7 @@ class Upload:
 
 
 Input: TypeAlias = str | os.PathLike[str] | Upload | Document
-Inputs: TypeAlias = Input | Iterable[Input]
+Inputs: TypeAlias = Input | Iterable["Inputs"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,7 +3,7 @@
 import json
 import json.scanner
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import IO, Any
 
 from causal_cartographer.documents import fields, limits
@@ -16,6 +16,9 @@ _WRAPPERS = frozenset(
     """articles events results items data documents docs records entries posts news stories rows
     response value feed hits""".split()
 )
+_GLANCE = 1 << 18  # characters
+_REMARKS = ("#", "//", "```")
+_STRING_OR_SLIP = re.compile(r"""("(?:[^"\\]++|\\[\s\S])*+"?)|(?://|#|```).*|,(?=\s*+[\]}])""")
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
 
 
@@ -26,28 +29,35 @@ class _Located(dict[str, Any]):
 
 
 def read_json_lines(file: OpenFile) -> Iterator[Record | Unreadable]:
-    with text_stream(file) as stream:
-        first = next((line.strip() for line in lines_of(stream) if line.strip()), "")
-    if first in ("[", "{") or (first.startswith("[") and first.endswith(",")):
-        yield from _read_values(file)  # ordinary JSON under the wrong name
-        return
-    with text_stream(file) as stream:
-        for number, line in enumerate(lines_of(stream), 1):
-            if not line.strip() or line.lstrip().startswith(("#", "//")):
-                continue
-            try:
-                yield from _records(
-                    json.loads(line.strip().rstrip(","), strict=False), number, file
-                )
-            except (ValueError, RecursionError) as error:
-                yield _invalid(error, number)
+    start = _first_lines(file)
+    is_one_value = start[:1] in (["["], ["{"]) or re.fullmatch(r"\[.*,", "".join(start[:1]))
+    return _read_values(file) if is_one_value else _read_lines(file)
 
 
 def read_json(file: OpenFile) -> Iterator[Record | Unreadable]:
+    """JSON Lines often go by this name too, and are read so that one bad line spoils no other."""
+    start = _first_lines(file)
+    is_lines = sum(line[0] + line[-1] == "{}" for line in start) > 1 and start[0][-1] == "}"
+    return _read_lines(file) if is_lines and start[0][0] == "{" else _read_values(file)
+
+
+def _first_lines(file: OpenFile) -> list[str]:
     with text_stream(file) as stream:
-        start = [stream.readline(STREAMED_FROM_BYTES).strip() for _ in range(3)]
-    one_to_a_line = sum(line.startswith("{") and line.endswith("}") for line in start) > 1
-    return read_json_lines(file) if one_to_a_line and start[0][:1] == "{" else _read_values(file)
+        lines = (line.strip() for line in stream.read(_GLANCE).split("\n"))
+    return [line for line in lines if line and not line.startswith(_REMARKS)][:3]
+
+
+def _read_lines(file: OpenFile) -> Iterator[Record | Unreadable]:
+    with text_stream(file) as stream:
+        for number, line in enumerate(map(str.strip, lines_of(stream)), 1):
+            if not line or line.startswith(_REMARKS):
+                continue
+            try:
+                value = json.loads(_without_slips(line).rstrip(", "), strict=False)
+            except (ValueError, RecursionError) as error:
+                yield _invalid(error, number)
+            else:
+                yield from _records(value, number, file)
 
 
 def _read_values(file: OpenFile) -> Iterator[Record | Unreadable]:
@@ -57,9 +67,18 @@ def _read_values(file: OpenFile) -> Iterator[Record | Unreadable]:
                 return
         limits.check_size(file.size, limits.WHOLE_FILE_BYTES)
     with text_stream(file) as stream:
-        text = stream.read()
+        text = _without_slips(stream.read())
     for value in _values(text):
         yield from _records(value, None, file)
+
+
+def _without_slips(text: str) -> str:
+    """Blank out comments, code fences and trailing commas, so that the rest keeps its place.
+
+    >>> _without_slips('["a, ]", ] // remark').rstrip()
+    '["a, ]"  ]'
+    """
+    return _STRING_OR_SLIP.sub(lambda found: found[1] or " " * len(found[0]), text)
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -103,7 +122,7 @@ class _LineFeeder:
         return storable(piece).encode()
 
 
-def _streamed(stream: IO[str], file: OpenFile) -> Any:
+def _streamed(stream: IO[str], file: OpenFile) -> Generator[Record | Unreadable, None, bool]:
     """Yield the records in a large file's lists, and return whether it had any such list."""
     import ijson
 
@@ -164,24 +183,34 @@ def _records(
 
 def _wrapped(value: dict[str, Any], text_field: str | None) -> list[Any] | None:
     """What an object holds, if it is a wrapper and not a record itself."""
-    if _has_text(value, text_field, fields.FULL_TEXT):
+    if rows := _columns_as_rows(value, text_field):
+        return rows
+    # An Event Registry event is a record, even where it lists its articles.
+    if _has_text(value, text_field, fields.FULL_TEXT) or "eventDate" in value:
         return None
-    is_record = _has_text(value, text_field, fields.TEXT + fields.TITLE)
-    if is_record and fields.present(value, fields.ID + fields.DATE) and "eventDate" in value:
-        return None  # an Event Registry event may list its articles
-    named = [v for k, v in value.items() if fields.key(k) in _WRAPPERS and _holds_objects(v)]
-    if is_record:
-        return [
-            v for v in named if isinstance(v, list) and v and _is_record(v[0], text_field)
-        ] or None
-    lists = [
-        v for v in value.values() if isinstance(v, list) and v and _is_record(v[0], text_field)
-    ]
+    named = {k: v for k, v in value.items() if fields.key(k) in _WRAPPERS and _holds_objects(v)}
+    lists = {
+        k: v for k, v in value.items() if isinstance(v, list) and v and _is_record(v[0], text_field)
+    }
+    if _is_record(value, text_field):  # or a feed, which has a title and a description too
+        return [each for name, each in lists.items() if name in named] or None
     if named or lists:
-        return named or lists
+        return list((named or lists).values())
     if value and all(isinstance(each, dict) for each in value.values()):
         return list(value.values())  # records under their ids
     return [each for each in value.values() if _is_record(each, text_field, fields.TEXT)] or None
+
+
+def _columns_as_rows(value: dict[str, Any], text_field: str | None) -> list[dict[str, Any]]:
+    """A data frame saved by column: {"text": {"0": ..., "1": ...}}, or lists of one length."""
+    columns = list(value.values())
+    if all(isinstance(each, dict) and all(map(str.isdigit, each)) for each in columns):
+        columns = [list(each.values()) for each in columns]
+    elif len(columns) < 2 or not all(isinstance(each, list) for each in columns):
+        return []
+    if len(set(map(len, columns))) != 1 or not _has_text(value, text_field, fields.TEXT):
+        return []
+    return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _holds_objects(value: object) -> bool:
@@ -204,7 +233,7 @@ def _has_text(value: dict[str, Any], text_field: str | None, usual: tuple[str, .
             return False
         return True
     found = (value[name] for name in fields.present(value, usual))
-    return any(not (_is_record(each, None, fields.TITLE)) for each in found)
+    return any(not _is_record(each, None, fields.TITLE) for each in found)
 
 
 def _invalid(error: Exception, line: int | None) -> Unreadable:

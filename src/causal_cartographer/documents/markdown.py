@@ -17,7 +17,7 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*
 def read_markdown(file: OpenFile) -> Prose:
     from markdown_it import MarkdownIt
 
-    front, body = _split_front_matter(read_text(file))
+    front, body = _split_front_matter(read_text(file).replace("\0", ""))
     options = file.options if front else FileOptions()
     title_field, title = choose(front, "title", options.title_field, fields.TITLE)
     date_field, date = choose(front, "date", options.date_field, fields.DATE)

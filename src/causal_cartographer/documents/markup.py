@@ -50,8 +50,11 @@ class _BlockParser(HTMLParser):
 
 
 def blocks_of(markup: str) -> list[Block]:
+    closed = {tag.lower() for tag in re.findall(r"</(\w+)", markup)}
+    for tag in _UNSEEN - closed:  # a mention of "<script>" must not hide all that follows
+        markup = re.sub(rf"<(?={tag}\b)", "&lt;", markup, flags=re.I)
     parser = _BlockParser()
-    parser.feed(markup.replace("<![", "<!-["))  # before 3.13, a bad marked section is a crash
+    parser.feed(markup.replace("<![", "<!-["))  # the parser raises on a bad marked section
     parser.close()
     parser.end_block()
     return parser.blocks

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from causal_cartographer.documents.layout import (
     Line,
@@ -47,11 +47,19 @@ def without_running_lines(pages: Sequence[Page]) -> list[Page]:
 
 
 def _edge_lines(page: Page) -> list[Line]:
-    """A full sentence is taken for the text's own, so that short, alike pages lose nothing."""
     downwards = sorted(page, key=lambda line: -line.y)
-    edge = downwards[:_EDGE_LINES] + downwards[-_EDGE_LINES:]
-    is_short = len(page) < _SHORTEST_PAGE
-    return [line for line in edge if not (is_short and ends_sentence(line.text))]
+    edge = _margin(downwards) + _margin(downwards[::-1])[::-1]
+    return [line for line in edge if len(page) >= _SHORTEST_PAGE or not ends_sentence(line.text)]
+
+
+def _margin(inwards: list[Line]) -> list[Line]:
+    """The outermost lines. Prose counts only beyond a gap, so pages that start alike lose none."""
+    outer = inwards[: _EDGE_LINES + 1]
+    gaps = [n for n, (a, b) in enumerate(pairwise(outer), 1) if abs(a.y - b.y) > 2 * b.size]
+    beyond = max(gaps, default=0)
+    return [
+        line for n, line in enumerate(outer[:_EDGE_LINES]) if n < beyond or not _is_prose(line.text)
+    ]
 
 
 def _mark(line: Line) -> tuple[str, int]:

@@ -11,6 +11,7 @@ from causal_cartographer.documents.inputs import FileOptions, Record, Unreadable
 Row: TypeAlias = tuple[int, list[Any]]
 
 SAMPLED_ROWS = 40
+_TOTALS = ("total", "totals", "grand total", "subtotal", "sum")
 _LONGEST_NAME = 60
 _PROSE_WORDS = 4  # on average, for a column to be taken for the text
 
@@ -56,7 +57,7 @@ class Table:
                 continue
             if isinstance(row, Unreadable):
                 yield row
-            elif row[1] != self._header and not self._is_comment(row[1]):
+            elif row[1] != self._header and not self._is_remark(row[1]):
                 yield self._record(*row)
 
     def _guess_text(self, body: list[list[Any]]) -> None:
@@ -71,9 +72,12 @@ class Table:
             if fields.key(self.columns[longest]) not in fields.TITLE:
                 self.columns[longest] = "text"
 
-    def _is_comment(self, cells: list[Any]) -> bool:
-        alone = len(self.columns) > 1 and not _is_filled(cells[1:])
-        return alone and str(cells[0]).startswith("# ")
+    def _is_remark(self, cells: list[Any]) -> bool:
+        """A comment, a code fence, or a row of totals under the table."""
+        first, *rest = [str(cell).strip() for cell in cells if _is_filled([cell])]
+        if first.casefold().rstrip(":") in _TOTALS:
+            return not any(character.isalpha() for cell in rest for character in cell)
+        return len(self.columns) > 1 and not rest and first.startswith(("# ", "```"))
 
     def _record(self, line: int, cells: list[Any]) -> Record | Unreadable:
         width = len(self.columns)

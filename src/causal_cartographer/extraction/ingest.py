@@ -153,7 +153,8 @@ class Ingestion:
             for reading in readings:
                 held.append(reading)
                 usage = self._model.usage
-                if usage.calls or usage.cached_calls or len(held) > _MOST_HELD_BACK:
+                has_answered = usage.calls or usage.cached_calls or reading.error
+                if has_answered or len(held) > _MOST_HELD_BACK:
                     break
         except BudgetError:
             yield from held

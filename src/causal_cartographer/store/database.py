@@ -1,16 +1,21 @@
 """The connection to one atlas file: opened late, created by the first write, shared by threads."""
 
+import logging
 import os
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from causal_cartographer.errors import CartographerError, InputError, StorageError
 from causal_cartographer.store import migrations
 
+log = logging.getLogger(__name__)
+
 WAIT_SECONDS = 60.0
+_SPELL_SECONDS = 1.0
 
 _FAULTS = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Let that finish, then try again",
@@ -72,8 +77,33 @@ class Database:
                 yield connection
                 return
             with connection:
-                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                self._begin(connection, write)
+                migrations.format_version(
+                    connection, self.path
+                )  # a newer release may have been here
                 yield connection
+
+    def _begin(self, connection: sqlite3.Connection, write: bool) -> None:
+        """A writer waits its turn in short spells, so that it can say so and Ctrl-C is heard."""
+        if not write:
+            connection.execute("BEGIN")
+            return
+        connection.execute(f"PRAGMA busy_timeout = {_SPELL_SECONDS * 1000:.0f}")
+        try:
+            for spell in count(1):
+                try:
+                    connection.execute("BEGIN IMMEDIATE")
+                    return
+                except sqlite3.OperationalError as error:
+                    if (
+                        _code(error) != sqlite3.SQLITE_BUSY
+                        or spell * _SPELL_SECONDS >= WAIT_SECONDS
+                    ):
+                        raise
+                    if spell == 1:
+                        log.info("Waiting for another program to finish writing %s...", self.path)
+        finally:
+            connection.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000:.0f}")
 
     def _connect(self, create: bool) -> sqlite3.Connection | None:
         if self._connection or not (create or self.path.exists()):
@@ -88,12 +118,13 @@ class Database:
             version = migrations.format_version(connection, self.path)
             if version == 0 and not create:
                 return None
-            connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA secure_delete = ON")  # removed text must not linger
             if version < len(migrations.MIGRATIONS):
                 with connection:
-                    connection.execute("BEGIN IMMEDIATE")
+                    self._begin(connection, write=True)
                     migrations.migrate(connection, self.path)
+            # Only now: a step that rebuilds a table must not take the rows that refer to it.
+            connection.execute("PRAGMA foreign_keys = ON")
             self._connection = connection
             return connection
         finally:
@@ -110,7 +141,12 @@ class Database:
             raise StorageError(f"{self.path} {_FAULTS[sqlite3.SQLITE_CANTOPEN]}.") from error
 
     def _explain(self, error: sqlite3.DatabaseError) -> CartographerError:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        code = _code(error)
         if code == sqlite3.SQLITE_NOTADB:
             return migrations.not_an_atlas(self.path)
         return StorageError(f"{self.path} {_FAULTS.get(code, f'could not be used: {error}')}.")
+
+
+def _code(error: sqlite3.DatabaseError) -> int:
+    """SQLite's main result code, without the detail in its higher bits."""
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

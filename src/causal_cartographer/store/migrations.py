@@ -4,7 +4,7 @@ A released step is never changed: a new format is a new step at the end.
 """
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from causal_cartographer.errors import InputError
@@ -94,10 +94,21 @@ def format_version(connection: sqlite3.Connection, path: Path) -> int:
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
     """Apply the missing steps. The caller holds a write transaction, so it is all or nothing."""
     for step in MIGRATIONS[format_version(connection, path) :]:
-        for statement in step.split(";"):
+        for statement in _statements(step):
             connection.execute(statement)
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _statements(step: str) -> Iterator[str]:
+    """`executescript` would commit first. A semicolon in a string or a trigger ends nothing."""
+    statement = ""
+    for piece in step.split(";"):
+        statement += f"{piece};"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+    yield statement
 
 
 def not_an_atlas(path: Path) -> InputError:
