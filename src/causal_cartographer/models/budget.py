@@ -60,7 +60,7 @@ class Budget:
         if passed := self._limit_passed(self._spent + most):
             raise BudgetError(
                 f"Stopped before passing {passed}: {_describe(self._spent)} used, and the next "
-                f"call could use {_describe(most)}. Run it again to go on, or raise the limit."
+                f"call could use {_describe(most)}. Raise the limit to do more in one run."
             )
         # The first call goes alone, to show how this model counts a prompt.
         if self._held and identity not in self._undercount:

@@ -120,7 +120,15 @@ def test_a_final_fault_is_one_line_and_not_retried(server, hosted, spec, fault, 
         model.ask(ASK, str)
     assert type(caught.value) is error
     assert "\n" not in str(caught.value)
-    assert len(server.requests) == model.usage.calls == 1
+    assert len(server.requests) == 1
+
+
+def test_a_bad_key_is_no_call_to_the_model(server, hosted):
+    server.script = [failure(401)]
+    model = hosted()
+    with pytest.raises(ModelSetupError):
+        model.ask(ASK, str)
+    assert model.usage.calls == 0
 
 
 def test_a_server_that_stays_down_fails_calls_and_then_the_run(server, hosted):

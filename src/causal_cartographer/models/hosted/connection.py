@@ -61,20 +61,21 @@ class Connection:
 
         `adapt` hears why a request was rejected, and says whether `send` will now do otherwise.
         """
-        earlier_fatal, sent, adapted = self._fatal, 0, 0
+        earlier_fatal, sent, adapted, reached = self._fatal, 0, 0, 0
         while True:
             with self._pacer.turn():
                 if self._fatal and self._fatal is not earlier_fatal:
-                    raise _failure(self._fatal, sent)
+                    raise _failure(self._fatal, reached)
                 outcome, sent = self._attempt(send), sent + 1
                 if not isinstance(outcome, Fault):
                     self._failed_in_a_row = 0
                     return outcome, sent - 1
+                reached += outcome.reached_model
                 if outcome.rejection and adapt(outcome.rejection):
                     adapted += 1
                     continue
                 if sent - adapted >= outcome.tries:
-                    raise _failure(self._give_up(outcome), sent)
+                    raise _failure(self._give_up(outcome), reached)
                 wait = self._plan_wait(outcome, sent - adapted)
             self._pacer.sleep(wait)
 
@@ -170,6 +171,6 @@ def _http_client(endpoint: Endpoint, concurrency: int) -> httpx2.AsyncClient:
         ) from None
 
 
-def _failure(error: CartographerError, sent: int) -> CartographerError:
+def _failure(error: CartographerError, calls: int) -> CartographerError:
     """A fresh error with no cause attached, since a client's own errors hold the key."""
-    return with_usage(type(error)(str(error)), Usage(calls=sent, retries=max(0, sent - 1)))
+    return with_usage(type(error)(str(error)), Usage(calls=calls, retries=max(0, calls - 1)))

@@ -30,13 +30,14 @@ class Fault:
     tries: int = 1
     wait: float | None = None
     is_rate_limit: bool = False
+    reached_model: bool = True
     rejection: str = ""
 
 
 def diagnose(error: Exception, endpoint: Endpoint, timeout: float) -> Fault:
     host, reason = endpoint.host, _reason(error, endpoint)
     if final := _final(error, endpoint, reason):
-        return Fault(final)
+        return Fault(final, reached_model=False)
     wait = getattr(error, "retry_after", None)
     if wait and wait > LONGEST_WAIT:
         message = f"{host} asks for a wait of {wait / 60:.0f} minutes. Run it again after that."
@@ -49,7 +50,7 @@ def diagnose(error: Exception, endpoint: Endpoint, timeout: float) -> Fault:
         return Fault(ModelError(message), 3)
     if isinstance(error, ai.ModelConnectionError) and error.phase == "connect":
         message = f"Cannot connect to {host} ({reason}). Check the address, and that it is running."
-        return Fault(ModelUnavailableError(message), 4)
+        return Fault(ModelUnavailableError(message), 4, reached_model=False)
     if isinstance(error, ai.ModelContextWindowExceededError) or "context size" in reason:
         message = f"The prompt is too long for {endpoint.model} ({reason}). Try another --model."
         return Fault(ModelError(message))
