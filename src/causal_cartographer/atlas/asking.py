@@ -1,22 +1,48 @@
 """Counterfactual questions."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
-from causal_cartographer.atlas.base import AtlasBase
+from causal_cartographer.analysis.changes import Changes
+from causal_cartographer.analysis.influences import Influences
+from causal_cartographer.atlas.insights import Insights
 from causal_cartographer.core.blankets import find_blankets
 from causal_cartographer.core.queries import Query, setting_from_json
 from causal_cartographer.core.values import Scalar, Setting
+from causal_cartographer.errors import NotFoundError
 from causal_cartographer.reasoning.answers import Answer, Step
 from causal_cartographer.reasoning.batch import answer_lines
+from causal_cartographer.reasoning.concepts import over_concepts
 from causal_cartographer.reasoning.ctg_reason import ctg_reason
+from causal_cartographer.reasoning.questions import Vocabulary, read_question
+from causal_cartographer.reasoning.readings import Reading, in_context
+from causal_cartographer.reasoning.why import Explanation, explain
 from causal_cartographer.reasoning.workbench import MODEL_STEPS, Options
 
 Settings: TypeAlias = Mapping[str, Setting | Scalar | Mapping[str, Any]]
 OnStep: TypeAlias = Callable[[Step], None]
 
+_LEAST_SIMILARITY = 0.25
 
-class Asking(AtlasBase):
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """How a question was understood, and what the equivalent command gave."""
+
+    reading: Reading
+    result: Answer | Explanation | Influences | Changes
+
+    def to_json(self) -> dict[str, Any]:
+        """The command's own JSON, with the reading under `reading`."""
+        return {**self.result.to_json(), "reading": self.reading.to_json()}
+
+    def __str__(self) -> str:
+        return f"Read as: {self.reading.command}\n\n{self.result}"
+
+
+class Asking(Insights):
     def whatif(
         self,
         do: Settings | None = None,
@@ -39,8 +65,10 @@ class Asking(AtlasBase):
         """
         hidden = (hidden,) if isinstance(hidden, str) else tuple(hidden)
         query = Query(target, _settings(do), world, _settings(given), hidden, stitch=stitch)
+        query, notes = over_concepts(self.graph, query, self._concept)
         options = Options(samples, model_steps, self._scope.limits_worlds, on_step)
-        return ctg_reason(self.graph, query, self._model, options)
+        answer = ctg_reason(self.graph, query, self._model, options)
+        return replace(answer, assumptions=(*notes, *answer.assumptions))
 
     def whatif_batch(
         self,
@@ -49,11 +77,26 @@ class Asking(AtlasBase):
         stitch: bool = False,
         samples: int = 1,
         model_steps: int = MODEL_STEPS,
-    ) -> Iterable[Answer]:
+    ) -> Iterator[Answer]:
         """Answer queries in order, each a line of JSON or a dict. One that cannot be used gives a
         `failed` answer, and the rest go on. One that has its own `graph` needs no atlas."""
         options = Options(samples, model_steps, self._scope.limits_worlds)
         return answer_lines(queries, lambda: self.graph, self._model, options, stitch)
+
+    def why(
+        self,
+        name: str,
+        *,
+        world: str | None = None,
+        stitch: bool = False,
+        samples: int = 1,
+        model_steps: int = MODEL_STEPS,
+        on_step: OnStep | None = None,
+    ) -> Explanation:
+        """The causes without which `name` would have differed in `world`. Each is tested by one
+        what-if, which the other arguments apply to."""
+        options = Options(samples, model_steps, self._scope.limits_worlds, on_step)
+        return explain(self.graph, Query(name, world=world, stitch=stitch), self._model, options)
 
     def blankets(self, target: str, *, world: str, stochastic: bool = False) -> list[list[str]]:
         """The sets of variables valued in `world` that determine `target`, nearest first.
@@ -61,6 +104,59 @@ class Asking(AtlasBase):
         graph = self.graph
         name, observed = graph.variable(target).name, graph.world(world).facts
         return [sorted(members) for members in find_blankets(graph, name, observed, stochastic)]
+
+    def interpret(self, question: str, *, world: str | None = None) -> Reading:
+        """How `ask` understands a question, without answering it. A name or a world that is
+        ambiguous raises `NotFoundError`, with the candidates in its `nearest`."""
+        named = None if world is None else self.graph.world(world).id
+        vocabulary = Vocabulary(self.graph, self._covered, self._nearest)
+        reading = read_question(question, vocabulary, self._model)
+        return in_context(reading, self.graph, named, self._scope)
+
+    def ask(
+        self,
+        question: str | Reading,
+        *,
+        world: str | None = None,
+        samples: int = 1,
+        model_steps: int = MODEL_STEPS,
+        on_step: OnStep | None = None,
+    ) -> Asked:
+        """Answer a question in plain words, or a reading that `interpret` gave."""
+        reading = self.interpret(question, world=world) if isinstance(question, str) else question
+        view, name = copy.copy(self), reading.target or ""
+        view._scope = reading.scope(self._scope)
+        options: dict[str, Any] = {"world": reading.world, "samples": samples}
+        options |= {"model_steps": model_steps, "on_step": on_step}
+        results: dict[str, Callable[[], Any]] = {
+            "whatif": lambda: view.whatif(reading.do, target=reading.target, **options),
+            "why": lambda: view.why(name, **options),
+            "drivers": lambda: view.drivers(name),
+            "effects": lambda: view.effects(name, on=reading.on),
+            "changes": view.changes,
+        }
+        return Asked(reading, results[reading.kind]())
+
+    def _covered(
+        self, name: str, matches: Sequence[str] = ("variable", "concept", "words")
+    ) -> list[str]:
+        try:
+            coverage = self.cover(name)
+        except NotFoundError:
+            return []
+        present = self.graph.variables
+        return [
+            each for each in coverage.variables if each in present and coverage.match in matches
+        ]
+
+    def _concept(self, name: str) -> list[str]:
+        return self._covered(name, ("variable", "concept"))
+
+    def _nearest(self, phrase: str) -> list[str]:
+        if not (names := list(self.graph.variables)):
+            return []
+        scores = self._vectors.embed(names) @ self._vectors.embed_once([phrase])[0]
+        return [names[i] for i in (-scores).argsort() if scores[i] >= _LEAST_SIMILARITY]
 
 
 def _settings(given: Settings | None) -> dict[str, Setting]:

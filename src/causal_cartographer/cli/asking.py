@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from causal_cartographer.cli.options import Run, command, split_pair
+from causal_cartographer.cli.reports import say_result
 from causal_cartographer.cli.terminal import note, say, say_json
 from causal_cartographer.core.text import one_line
 from causal_cartographer.errors import InputError
 from causal_cartographer.reasoning.answers import Answer, Step
+from causal_cartographer.reasoning.why import Explanation
 from causal_cartographer.reasoning.workbench import MODEL_STEPS
 
 app = typer.Typer()
@@ -62,7 +64,8 @@ def whatif(
             model_steps=model_steps,
             on_step=_show_progress,
         )
-        _show(run, answer)
+        say_result(run, answer)
+        _exit_if_failed(answer)
         return
     if do or given or world or target:
         raise InputError("--batch takes all of each query from the file. Leave out the rest.")
@@ -77,6 +80,53 @@ def whatif(
         else:
             say(one_line(f"{answer.id}: {answer.conclusion}"))
     raise typer.Exit(int(any_failed))
+
+
+@command(app, model=True, filters=True)
+def why(
+    run: Run,
+    name: Annotated[str, typer.Argument(help="The outcome to explain.")],
+    world: World = None,
+    stitch: Stitch = False,
+    samples: Samples = 1,
+    model_steps: ModelSteps = MODEL_STEPS,
+) -> None:
+    """Find the causes without which an outcome would have differed."""
+    explanation = run.atlas.why(
+        name,
+        world=world,
+        stitch=stitch,
+        samples=samples,
+        model_steps=model_steps,
+        on_step=_show_progress,
+    )
+    say_result(run, explanation)
+    _exit_if_failed(explanation)
+
+
+@command(app, model=True, filters=True)
+def ask(
+    run: Run,
+    question: Annotated[str, typer.Argument(help="The question, in quotes.")],
+    world: World = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show how it is understood, and stop.")
+    ] = False,
+    samples: Samples = 1,
+    model_steps: ModelSteps = MODEL_STEPS,
+) -> None:
+    """Ask in plain words: what if, why, what drives or is moved by something, or what changed."""
+    reading = run.atlas.interpret(question, world=world)
+    if not run.json:
+        say(f"Read as: {reading.command}" + "\n" * (not dry_run))
+    elif dry_run:
+        say_json({"reading": reading.to_json()})
+    if not dry_run:
+        asked = run.atlas.ask(
+            reading, samples=samples, model_steps=model_steps, on_step=_show_progress
+        )
+        say_result(run, asked if run.json else asked.result)
+        _exit_if_failed(asked.result)
 
 
 def _pairs(texts: list[str] | None, option: str) -> dict[str, str]:
@@ -102,13 +152,9 @@ def _show_progress(step: Step) -> None:
         note(f"Worked out {step.variable}.")
 
 
-def _show(run: Run, answer: Answer) -> None:
-    if run.json:
-        say_json(answer.to_json())
-    else:
-        conclusion, _, rest = str(answer).partition("\n")
-        say(conclusion, "bold")
-        if rest:
-            say(rest)
-    if answer.status == "failed":
+def _exit_if_failed(result: object) -> None:
+    answers = (
+        [test.answer for test in result.tests] if isinstance(result, Explanation) else [result]
+    )
+    if any(isinstance(answer, Answer) and answer.status == "failed" for answer in answers):
         raise typer.Exit(1)

@@ -33,11 +33,11 @@ class Plan:
 
 
 def make_plan(
-    graph: Graph, do: Collection[str], target: str | None = None, stitch: bool = False
+    graph: Graph, do: Collection[str], targets: Sequence[str] = (), stitch: bool = False
 ) -> Plan:
     within: Collection[str] = graph.variables
-    if target is not None:
-        within = distances([target], lambda name: () if name in do else graph.parents(name))
+    if targets:
+        within = distances(targets, lambda name: () if name in do else graph.parents(name))
     found = reach(graph, do, within, stitch)
     inputs: defaultdict[str, list[str]] = defaultdict(list)
     outputs: defaultdict[str, list[str]] = defaultdict(list)
@@ -45,7 +45,7 @@ def make_plan(
         inputs[effect].append(cause)
         outputs[cause].append(effect)
     cut = _open_loops(graph, inputs, distances(do, outputs.__getitem__))
-    wanted = sorted(inputs) if target is None else [target]
+    wanted = targets or sorted(inputs)
     blocks = [tuple(group) for group in components(wanted, inputs.__getitem__) if inputs[group[0]]]
     needed = {name: inputs[name] for block in blocks for name in block}
     return Plan(

@@ -15,9 +15,9 @@ class Query:
     """What would `target` have been in `world`, had the variables in `do` been set so?
 
     `given` adds observations to the world's, and `hidden` withholds some. With no `do` it is an
-    observation query, and with no `target` it asks for every affected variable. A query with a
-    `graph` (atlas JSON) is answered from that alone. `stitch` also follows paths that join
-    documents through a generic variable or across distant dates.
+    observation query, and with no `target` it asks for every affected variable, or those `among`
+    some. A query with a `graph` (atlas JSON) is answered from that alone. `stitch` also follows
+    paths that join documents through a generic variable or across distant dates.
     """
 
     target: str | None = None
@@ -28,6 +28,12 @@ class Query:
     id: str | None = None
     graph: Mapping[str, Any] | None = None
     stitch: bool = False
+    among: tuple[str, ...] = ()
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """The variables asked about. Empty means all."""
+        return self.among if self.target is None else (self.target,)
 
     @classmethod
     def from_json(cls, data: object) -> "Query":

@@ -129,7 +129,7 @@ class Answer:
         }
 
     def __str__(self) -> str:
-        return wording.as_text(self)
+        return wording.page(self).as_text()
 
     def _repr_html_(self) -> str:
-        return wording.as_html(self)
+        return wording.page(self).as_html()

@@ -23,7 +23,7 @@ def conclude(bench: Workbench, plan: Plan, twins: Sequence[Twin], steps: Sequenc
     if query.do and all(twin.setting(name).change == "same" for twin in twins for name in query.do):
         answer = replace(answer, reason="That is how it was in fact, so nothing changes.")
     if query.target is None:
-        return replace(answer, effects=_effects(steps))
+        return replace(answer, effects=_effects(steps, query.among))
     target = query.target
     setting = agreement.common([twin.setting(target) for twin in twins])
     if not query.do:
@@ -45,13 +45,13 @@ def conclude(bench: Workbench, plan: Plan, twins: Sequence[Twin], steps: Sequenc
     return answer
 
 
-def _effects(steps: Sequence[Step]) -> dict[str, Setting]:
+def _effects(steps: Sequence[Step], among: Sequence[str]) -> dict[str, Setting]:
     """What sources said directly comes first, and the best supported of that."""
     moved = [step for step in steps if step.stage == "prediction" and step.value.change != "same"]
     moved.sort(
         key=lambda s: (_TELLING_ORDER[s.telling], -max((e.support for e in s.links), default=0))
     )
-    return {step.variable: step.value for step in moved}
+    return {step.variable: step.value for step in moved if not among or step.variable in among}
 
 
 def _is_open(bench: Workbench, twins: Sequence[Twin], target: str, setting: Setting) -> bool:

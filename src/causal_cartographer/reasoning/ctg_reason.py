@@ -53,7 +53,7 @@ class _Inquiry:
         self._query = query = situation.query
         self._bench = Workbench(situation, model, options)
         self._on_step = options.on_step
-        self._plan = make_plan(situation.graph, query.do, query.target, query.stitch)
+        self._plan = make_plan(situation.graph, query.do, query.targets, query.stitch)
         self._tellings = Tellings(situation.graph, query.do)
         self._abduction = Abduction(self._bench, self._record)
 
@@ -100,7 +100,7 @@ class _Inquiry:
     def _scenarios(self) -> Scenarios:
         graph, plan, query = self._bench.graph, self._plan, self._query
         causes = (cause for name in plan.inputs for cause in graph.parents(name))
-        bearing = {*plan.inputs, *causes, *(name for name in [query.target] if name)}
+        bearing = {*plan.inputs, *causes, *query.targets}
         wanted = set(filter(self._bench.equations.involves, bearing))
         return Scenarios(self._bench.equations, self._abduction.values(), wanted)
 
@@ -133,7 +133,7 @@ class _Inquiry:
     def _count_open(self, twins: Sequence[Twin]) -> int:
         """How much is left open of the variables asked about: their values, and their changes."""
         count = 0
-        for name in self._plan.inputs if self._query.target is None else [self._query.target]:
+        for name in self._query.targets or self._plan.inputs:
             values = [twin.values.get(name) for twin in twins]
             count += len(options(twins, name)) > 1 or any(map(_lacks_a_number, values))
             count += any(twin.setting(name).change == "unknown" for twin in twins)

@@ -71,12 +71,17 @@ class Judge:
 
     def _by_rule(self, case: Case) -> Verdict | None:
         """Apply a stated rule forwards, once for each way to fill in the unknown causes."""
-        rules = [lettered(each) for each in case.completions()]
+        if any(link.effect != case.subject.name for link, _ in case.links):
+            return None
         verdicts = []
-        for rule in filter(None, rules if all(rules) else ()):
-            options = {"true": Setting(value=rule.if_true), "false": Setting(value=rule.if_false)}
-            request = _request("rule", rule.text, "Is Y true or false?")
-            verdicts.append(self._choose(request, options))
+        for completed in case.completions():
+            if not (rule := lettered(completed)):
+                return None
+            values = rule.truths(completed.current)
+            if case.subject.name in case.facts:
+                values = f"In fact: {rule.truths(case.facts)}\nSuppose: {values}"
+            request = _request("rule", f"Rule: {rule.rules}\n{values}", "Is Y true or false?")
+            verdicts.append(self._choose(request, rule.outcomes))
         if len(verdicts) < 2:
             return next(iter(verdicts), None)
         return _concluded({each.setting for each in verdicts}, verdicts)

@@ -1,6 +1,7 @@
 """Answers in words: the conclusion first, then the steps with their quotes, then the caveats."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -16,6 +17,7 @@ _SIGNS = {1: "raises", -1: "lowers", None: "affects"}
 _STAGES = {"abduction": "Infer", "intervention": "Set", "prediction": "Predict"}
 _TELLINGS = {"one document": "one document tells the path", "stitched": "stitched across documents"}
 _NAMED_EFFECTS = 4
+_STEPS = "Steps"
 
 
 def listed(items: Iterable[str], joiner: str = "and", most: int = 6) -> str:
@@ -65,6 +67,8 @@ def supposing(do: Mapping[str, Setting]) -> str:
     def clause(name: str, setting: Setting) -> str:
         return f"{name} had been {level(setting) or str(setting).replace('same', 'the same')}"
 
+    if all(setting.value is False for setting in do.values()):
+        return f"Without {listed(do)}"
     return "If " + listed(clause(name, setting) for name, setting in do.items())
 
 
@@ -73,6 +77,8 @@ def conclusion(answer: "Answer") -> str:
     if answer.status == "failed":
         return f"No answer. {answer.reason}"
     opening = f"{supposing(query.do)}," if query.do else "On this evidence,"
+    if query.among and not answer.effects:
+        return f"{opening} {listed(query.among)} would have been the same."
     if query.target is None:
         return f"{opening} {_effects(answer.effects)}."
     if answer.answer is None:
@@ -127,17 +133,6 @@ def citation_lines(link: "Citation") -> Iterator[str]:
         yield heading
 
 
-def _sections(answer: "Answer") -> Iterator[tuple[str, list[Item]]]:
-    yield (
-        "Steps",
-        [
-            (str(step), [line for link in step.links for line in citation_lines(link)])
-            for step in answer.steps
-        ],
-    )
-    yield "Assumptions", [(assumption, ()) for assumption in answer.assumptions]
-
-
 def _remarks(answer: "Answer") -> Iterator[str]:
     if answer.reason and answer.status != "failed":
         yield answer.reason
@@ -149,24 +144,40 @@ def _remarks(answer: "Answer") -> Iterator[str]:
         yield f"To ask it of a real situation, add --world {listed(answer.suggested_worlds, 'or')}."
 
 
-def as_text(answer: "Answer") -> str:
-    lines = [one_line(line) for line in (answer.conclusion, *_remarks(answer))]
-    for heading, items in _sections(answer):
-        lines += ["", heading] if items else []
-        for number, (line, under) in enumerate(items, 1):
-            lines.append(f"{f'{number}.' if heading == 'Steps' else '-':>4} {one_line(line)}")
-            lines += [f"       {one_line(each)}" for each in under]
-    return "\n".join(lines)
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A result laid out for a terminal or a notebook. All that it holds is shown as text."""
+
+    conclusion: str
+    remarks: Sequence[str]
+    sections: Mapping[str, Sequence[Item]]
+
+    def as_text(self) -> str:
+        lines = [one_line(line) for line in (self.conclusion, *self.remarks)]
+        for heading, items in self.sections.items():
+            lines += ["", heading] if items else []
+            for number, (line, under) in enumerate(items, 1):
+                lines.append(f"{f'{number}.' if heading == _STEPS else '-':>4} {one_line(line)}")
+                lines += [f"       {one_line(each)}" for each in under]
+        return "\n".join(lines)
+
+    def as_html(self) -> str:
+        parts = [f"<p><strong>{escape(self.conclusion)}</strong></p>"]
+        parts += [f"<p>{escape(remark)}</p>" for remark in self.remarks]
+        for heading, items in self.sections.items():
+            tag, rows = "ol" if heading == _STEPS else "ul", "".join(map(_html_item, items))
+            parts += [f"<h4>{heading}</h4><{tag}>{rows}</{tag}>"] if items else []
+        return "".join(parts)
 
 
-def as_html(answer: "Answer") -> str:
-    parts = [f"<p><strong>{escape(answer.conclusion)}</strong></p>"]
-    parts += [f"<p>{escape(remark)}</p>" for remark in _remarks(answer)]
-    for heading, items in _sections(answer):
-        tag = "ol" if heading == "Steps" else "ul"
-        rows = "".join(map(_html_item, items))
-        parts += [f"<h4>{heading}</h4><{tag}>{rows}</{tag}>"] if items else []
-    return "".join(parts)
+def page(answer: "Answer") -> Page:
+    steps = [
+        (str(step), [line for link in step.links for line in citation_lines(link)])
+        for step in answer.steps
+    ]
+    assumptions = [(assumption, ()) for assumption in answer.assumptions]
+    sections: dict[str, Sequence[Item]] = {_STEPS: steps, "Assumptions": assumptions}
+    return Page(answer.conclusion, list(_remarks(answer)), sections)
 
 
 def _html_item(item: Item) -> str:
