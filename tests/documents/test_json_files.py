@@ -75,6 +75,11 @@ def test_newsapi_articles_lose_the_cut_mark_and_keep_the_description():
     assert cut.metadata["publisher"] == "Wire"
 
 
+def test_a_records_own_spacing_is_kept():
+    text = "Rates\xa0rose.  \n\nLoans fell."
+    assert documents("a.jsonl", json.dumps({"text": text}))[0].text == text
+
+
 def test_nested_fields_can_be_named():
     data = json.dumps([{"key": "k", "fields": {"prose": "Oil fell."}}])
     assert "--text-field one of: key, fields" in refusal("a.json", data)

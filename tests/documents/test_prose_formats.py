@@ -90,6 +90,12 @@ def test_a_short_page_and_an_empty_one():
     assert "no article" in refusal("a.html", "<html><body><script>draw()</script></body></html>")
 
 
+def test_a_page_with_inline_code_and_no_headline():
+    body = "<h2>Downloads</h2><p>Setting <code>--fast</code> raised <q>all</q> costs.</p>"
+    (page,) = documents("a.html", f"<html><head><title>Notes</title></head><body>{body}</body>")
+    assert page.title == "Notes" and page.text.endswith("Setting --fast raised all costs.")
+
+
 def test_a_page_in_the_encoding_that_it_declares():
     page = '<html><head><meta charset="iso-8859-2"></head><body><p>Cena węgla.</p></body></html>'
     assert documents("a.html", page.encode("iso-8859-2"))[0].text == "Cena węgla."

@@ -1,5 +1,7 @@
 """A saved web page: the article, without menus, comments and footers."""
 
+import html
+import re
 import warnings
 
 from causal_cartographer.documents.decoding import read_text
@@ -12,6 +14,7 @@ _NOT_THE_ARTICLE = (
     "|//header[not(.//h1 or ancestor::article or ancestor::main)]"
     "|//*[@role='navigation' or @role='contentinfo' or @role='dialog']"
 )
+_INLINE_TAGS = re.compile(r"</?(?:code|q)(?:\s[^<>]*)?>", re.I)  # trafilatura makes blocks of them
 # Only a date that the page states, and no bound that moves with the clock.
 _DATES = {"extensive_search": False, "original_date": True, "max_date": "2200-01-01"}
 
@@ -21,7 +24,7 @@ def read_html(file: OpenFile) -> Prose:
         import trafilatura
         from trafilatura.settings import Extractor
 
-    page = read_text(file)
+    page = _INLINE_TAGS.sub("", read_text(file))
     if "<html" not in page.lower():
         page = f"<html><body>{page}</body></html>"
     options = Extractor(output_format="html", comments=False)
@@ -35,8 +38,17 @@ def read_html(file: OpenFile) -> Prose:
     metadata = {"author": about.author, "publisher": about.sitename}
     return Prose(
         blocks_of(article),
-        about.title,
+        _title(page, about.title),
         about.date,
         address=about.url,
         metadata={name: value for name, value in metadata.items() if value},
     )
+
+
+def _title(page: str, guessed: str | None) -> str | None:
+    """Where a page marks no one headline, trafilatura takes any heading. Its title is better."""
+    stated = re.search(r"<title[^<>]*>([^<]+)<", page, re.I)
+    if not stated or "og:title" in page or len(re.findall(r"<h1\b", page, re.I)) == 1:
+        return guessed
+    title = html.unescape(stated[1])
+    return guessed if guessed and guessed in title else title

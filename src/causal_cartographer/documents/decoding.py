@@ -79,8 +79,14 @@ def tidy(text: str) -> str:
     >>> tidy(" Cafe\u0301 prices \r\nrose.\n")
     'Café prices\nrose.'
     """
-    lines = re.split(r"\r\n?|\n", _INVISIBLE.sub("", storable(text)).replace("\xa0", " "))
-    return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines)).strip()
+    lines = cleaned(text).replace("\xa0", " ").split("\n")
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def cleaned(text: str) -> str:
+    """The same, but with its spacing kept, so that a quote is found in the user's record too."""
+    visible = re.sub(r"\r\n?", "\n", _INVISIBLE.sub("", storable(text)))
+    return unicodedata.normalize("NFC", visible).strip()
 
 
 def storable(text: str) -> str:

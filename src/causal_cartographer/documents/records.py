@@ -8,7 +8,7 @@ from typing import Any
 from causal_cartographer.core.evidence import Document
 from causal_cartographer.documents import fields, limits
 from causal_cartographer.documents.dates import DateColumn
-from causal_cartographer.documents.decoding import tidy
+from causal_cartographer.documents.decoding import cleaned, tidy
 from causal_cartographer.documents.inputs import FileOptions, OpenFile, Record, Unreadable
 from causal_cartographer.documents.markup import without_markup
 from causal_cartographer.documents.spool import spooled
@@ -117,7 +117,7 @@ def choose(
 def _text(record: dict[str, Any], options: FileOptions, title: str) -> tuple[str | None, str]:
     name, text = choose(record, "text", options.text_field, fields.TEXT)
     limits.check_length(len(text))
-    text = tidy(without_markup(text))
+    text = cleaned(without_markup(text))
     if cut := _CUT_SHORT.search(text, max(0, len(text) - 40)):
         text = _with_description(text[: cut.start()].rstrip(), record)
     if text:
