@@ -138,6 +138,13 @@ def test_pdf_prose_runs_across_pages_without_headers_or_hyphenation():
     assert "8.1 8.2 8.3" in documents("a.pdf", data, keep_tables=True)[0].text
 
 
+def test_a_double_spaced_pdf_under_a_long_title():
+    title = "Why the price of oil fell so far this spring"
+    lines = ["Crude prices fell sharply after the talks that were held in", "Vienna broke down."]
+    (document,) = documents("a.pdf", pdf([(title, 20), lines[0], None, lines[1]]))
+    assert (document.title, document.text) == (title, f"{title}\n\n{' '.join(lines)}")
+
+
 def test_a_scanned_or_broken_pdf_is_said_to_be():
     assert "has no text" in refusal("a.pdf", pdf([], []))
     assert "damaged" in refusal("a.pdf", FILES["a.pdf"][:60])

@@ -67,6 +67,13 @@ def test_one_column_with_commas_with_or_without_a_header():
     assert [d.text for d in documents("a.csv", "\n".join(texts))] == texts
 
 
+def test_a_title_or_a_cell_with_a_usual_name_is_not_the_header():
+    rows = [["Summary"], ["Rubrik", "Meldung"]]
+    rows += [[kind, f"Oil prices fell again in {kind}."] for kind in ("News", "Comment", "Other")]
+    found = documents("a.csv", written(rows))
+    assert [[d.metadata["Rubrik"], d.text] for d in found] == rows[2:]
+
+
 def test_headlines_alone_are_the_text():
     (document,) = documents("a.csv", "date,headline\n2020-01-01,Oil falls as demand slumps\n")
     assert document.text == document.title == "Oil falls as demand slumps"

@@ -88,7 +88,8 @@ def body_size(lines: Iterable[Line]) -> float:
     ink: defaultdict[float, float] = defaultdict(float)
     for line in lines:
         words = len(line.text.split())
-        is_prose = words > 5 and count_numbers(line.text) < words / 4
+        is_running = ends_sentence(line.text) or line.text[0].islower()
+        is_prose = is_running and words > 3 and count_numbers(line.text) < words / 4
         ink[line.size] += len(line.text) * line.size**2 * (1 if is_prose else 0.001)
     return max((size for size in ink if ink[size] >= max(ink.values()) / 3), default=0.0)
 
@@ -183,11 +184,12 @@ def _is_break(above: Line, line: Line, width: int) -> bool:
         return True
     if line.text[0].islower() and not ends_sentence(above.text):
         return len(above.text) < width / 3 and _is_set_apart(above, line)
-    if _is_set_apart(above, line):
-        return True
-    # The next word would have fitted on the line above, so the writer ended that line.
+    # Where the next word would have fitted on the line above, the writer ended that line.
     filled = (len(above.text) + len(line.text.split()[0])) / width
-    return filled < (0.85 if ends_sentence(above.text) else 0.6)
+    if ends_sentence(above.text):
+        return filled < 0.85 or _is_set_apart(above, line)
+    is_widely_spaced = above.size == line.size and filled > 0.9 and width > 40
+    return filled < 0.6 or (_is_set_apart(above, line) and not is_widely_spaced)
 
 
 def _is_set_apart(above: Line, line: Line) -> bool:

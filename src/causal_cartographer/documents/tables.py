@@ -13,6 +13,7 @@ Row: TypeAlias = tuple[int, list[Any]]
 SAMPLED_ROWS = 40
 _TOTALS = ("total", "totals", "grand total", "subtotal", "sum")
 _LONGEST_NAME = 60
+_MOST_WORDS_IN_A_NAME = 12
 _PROSE_WORDS = 4  # on average, for a column to be taken for the text
 
 
@@ -114,15 +115,25 @@ def _find_header(sample: list[Row], text_field: str | None) -> Row:
     if not sample:
         return 0, []
     usual = Counter(_width(cells) for _, cells in sample[::-1]).most_common(1)[0][0]
-    named = [row for row in sample if header_score(row[1], text_field)]
+    below = [cells for _, cells in sample[1:]] + [[]]
+    named = [
+        row
+        for row, following in zip(sample, below, strict=True)
+        if header_score(row[1], text_field) and _are_names(row[1], _MOST_WORDS_IN_A_NAME)
+        # A title such as "Summary" is one cell, above the real header.
+        if not (_width(row[1]) == 1 < _width(following) and _are_names(following))
+    ]
     if named:
         return max(named, key=lambda row: (header_score(row[1], text_field), _width(row[1])))
     line, cells = next(row for row in sample if _width(row[1]) >= usual)
-    if all(
-        len(str(cell).split()) <= _PROSE_WORDS and not str(cell).endswith(".") for cell in cells
-    ):
-        return line, cells
-    return line - 1, []
+    return (line, cells) if _are_names(cells) else (line - 1, [])
+
+
+def _are_names(cells: Sequence[object], most_words: int = _PROSE_WORDS) -> bool:
+    """Whether a row has no prose. A row of data may well have a cell that says "Summary"."""
+    texts = [str(cell).strip() for cell in cells]
+    lengths = ((len(text.split()), text.endswith(".")) for text in texts)
+    return all(words <= (2 if is_sentence else most_words) for words, is_sentence in lengths)
 
 
 def _names(header: Sequence[object], width: int) -> list[str]:
