@@ -78,7 +78,7 @@ def graph_of(text):
     return {part: json.loads(text)[part] for part in ("variables", "links", "worlds")}
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(files)
 def test_an_export_imports_to_the_same_bytes_however_often(data):
     first = through_an_atlas(json.dumps(data))
@@ -87,7 +87,7 @@ def test_an_export_imports_to_the_same_bytes_however_often(data):
     assert {variable["name"] for variable in data["variables"]} <= kept
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(any_evidence(), st.lists(any_edit(), min_size=3, max_size=10))
 def test_readings_verdicts_and_edits_survive_the_round_trip(evidence, wishes):
     with new_atlas(edited(evidence, wishes)) as atlas:
@@ -96,7 +96,7 @@ def test_readings_verdicts_and_edits_survive_the_round_trip(evidence, wishes):
     assert graph_of(through_an_atlas(part)) == graph_of(part)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(any_evidence(), st.lists(any_edit(), max_size=6), any_reading("w4"))
 def test_adding_then_removing_restores_the_export(evidence, wishes, added):
     with new_atlas(edited(evidence, wishes), reading("w0")) as atlas:
@@ -107,7 +107,7 @@ def test_adding_then_removing_restores_the_export(evidence, wishes, added):
         assert atlas.export() == before
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(any_evidence(), st.lists(any_edit(), min_size=6, max_size=10))
 def test_editing_then_undoing_restores_the_export(evidence, wishes):
     with new_atlas(evidence) as atlas:

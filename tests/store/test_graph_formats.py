@@ -124,6 +124,11 @@ def test_dot_reads_back(atlas):
     assert found == {ends: sign and f'"{sign}"' for ends, sign in signed(one_line).items()}
 
 
+def test_dot_labels_a_name_that_graphviz_would_misread(imported):
+    text = imported(atlas_json([("% change", "R&amp;D")])).export("dot")
+    assert '[label="% change"]' in text and '[label="R&amp;amp;D"]' in text
+
+
 def test_dagitty_reads_back_as_the_dot_that_it_is_based_on(atlas):
     [graph] = pydot.graph_from_dot_data(atlas.export("dagitty").replace("dag", "digraph", 1))
     ends = [(edge.get_source(), edge.get_destination()) for edge in graph.get_edges()]
@@ -206,6 +211,7 @@ CLEAN = 'cause,effect,sign,belief\nCafé sales,rent,1,0.5\n"tax, local",rent,-1,
     "content",
     [
         CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("-1,", "−1,NaN"),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace("\n", "\r").encode("cp1252"),
         "sep=;\nMy links;;\n\n Source ; TARGET ;Polarity;Belief\n"

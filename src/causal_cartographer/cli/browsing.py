@@ -1,9 +1,9 @@
 """`ctg worlds` and `ctg show`."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import Annotated
 
 import typer
@@ -109,8 +109,7 @@ def _show_variable(found: VariableProfile, whole: bool) -> None:
             _say_left_out(len(link.evidence), most_quotes, "    ")
         _say_left_out(len(links), most_items, "  ")
     _say_heading("Values", len(found.values))
-    for seen in found.values[:most_items]:
-        _say_value(_cite(seen.world, found.worlds), seen)
+    _say_values((_cite(seen.world, found.worlds), seen) for seen in found.values[:most_items])
     _say_left_out(len(found.values), most_items, "  ")
 
 
@@ -134,9 +133,7 @@ def _show_world(found: WorldProfile, whole: bool) -> None:
         for link in found.links:
             _say_link(link, [claim for claim in link.evidence if claim.world == world.id], {})
         _say_heading("Values", len(world.values))
-        for name, values in all_values(world).items():
-            for seen in values:
-                _say_value(name, seen)
+        _say_values((seen.name, seen) for some in all_values(world).values() for seen in some)
     if world.text:
         say("\nText", "bold")
         cut = not whole and len(world.text) > _TEXT_SHOWN
@@ -146,7 +143,9 @@ def _show_world(found: WorldProfile, whole: bool) -> None:
 def _each_side_first(link: Link, worlds: Mapping[str, World]) -> list[Claim]:
     """Take the signs in turn, so that a short list of quotes still shows a contradiction."""
     dates = {claim.world: worlds[claim.world].date for claim in link.evidence if claim.world}
-    latest = sorted(link.evidence, key=lambda claim: dates.get(claim.world) or "", reverse=True)
+    latest = sorted(
+        link.evidence, key=lambda claim: dates.get(claim.world or "") or "", reverse=True
+    )
     signs = dict.fromkeys((link.sign or 1, 1, -1, None))
     sides = ([claim for claim in latest if claim.sign == sign] for sign in signs)
     turns = [claim for turn in zip_longest(*sides) for claim in turn if claim]
@@ -163,17 +162,23 @@ def _say_link(link: Link, claims: Sequence[Claim], worlds: Mapping[str, World]) 
             "" if claim.origin == "stated" else claim.origin,
             "expected" if claim.modality == "expected" else "",
         ]
-        quote = f' "{claim.quote}"' if claim.quote else ""
         source = ", ".join(filter(None, tags)) or claim.origin
-        say("    " + one_line(f"{_SIGNS[claim.sign]}{quote} ({source})"))
+        said = f'{_SIGNS[claim.sign]} "{claim.quote}"' if claim.quote else _SIGNS[claim.sign]
+        say("    " + one_line(f"{'' if said == '?' else said} ({source})"))
 
 
-def _say_value(label: str, seen: Observation) -> None:
+def _say_values(labelled: Iterable[tuple[str, Observation]]) -> None:
+    """A value that several quotes give is said once, above them."""
+    for line, same in groupby(labelled, lambda each: _value_line(*each)):
+        say(f"  {line}")
+        for quote in dict.fromkeys(seen.quote for _, seen in same if seen.quote):
+            say(f'    "{one_line(quote)}"')
+
+
+def _value_line(label: str, seen: Observation) -> str:
     remarks = ["expected" if seen.modality == "expected" else "", seen.context or ""]
     aside = f" ({'; '.join(filter(None, remarks))})" if any(remarks) else ""
-    say("  " + one_line(f"{label}: {seen.setting}{aside}"))
-    if seen.quote:
-        say(f'    "{one_line(seen.quote)}"')
+    return one_line(f"{label}: {seen.setting}{aside}")
 
 
 def _cite(world: str, worlds: Mapping[str, World]) -> str:

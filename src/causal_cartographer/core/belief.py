@@ -37,6 +37,8 @@ class Reprints:
 
     def independent(self, claims: Sequence[Claim]) -> list[list[Claim]]:
         """Group claims by source. Those with no document share one group for each origin."""
+        if len(claims) == 1:
+            return [list(claims)]
         source = {claim.world: claim.world for claim in claims if claim.world}
 
         def root(world: str) -> str:
@@ -87,7 +89,7 @@ def weigh(cause: str, effect: str, claims: Sequence[Claim], reprints: Reprints) 
     and never as support."""
     attested = [claim for claim in claims if claim.origin != "assumed"]
     counted = attested or claims
-    votes: Counter[int] = Counter()
+    votes = {1: 0, 0: 0, -1: 0}
     support, doubt = 0, 1.0
     for source in reprints.independent(counted):
         weight = max(claim.sources for claim in source)
@@ -95,8 +97,6 @@ def weigh(cause: str, effect: str, claims: Sequence[Claim], reprints: Reprints) 
         votes[_direction(sum(claim.sign or 0 for claim in source))] += max(weight, 1)
         doubt *= math.pow(1 - max(map(_confidence, source)), weight)
     agreement = max(votes[1], votes[-1]) / (votes[1] + votes[-1]) if votes[1] and votes[-1] else 1
-    # What the user or an imported file says of the whole link outranks one document's words.
-    ranked = ([c for c in counted if not c.world], counted) if len(counted) > 1 else (counted,)
     return Link(
         cause,
         effect,
@@ -104,10 +104,10 @@ def weigh(cause: str, effect: str, claims: Sequence[Claim], reprints: Reprints) 
         support=support if attested else 0,
         belief=round((1 - doubt) * agreement, 6) if attested else 0.0,
         votes=(votes[1], votes[-1]) if attested else (0, 0),
-        description=_detail(ranked, "description"),
-        context=_detail(ranked, "context"),
-        type=_detail(ranked, "type"),
-        strength=_detail(ranked, "strength"),
+        description=_detail(counted, "description"),
+        context=_detail(counted, "context"),
+        type=_detail(counted, "type"),
+        strength=_detail(counted, "strength"),
         evidence=tuple(claims),
     )
 
@@ -121,9 +121,12 @@ def commonest(options: Iterable[T | None]) -> T | None:
     return min(given, key=lambda option: (-counts[repr(option)], repr(option)))
 
 
-def _detail(ranked: Iterable[Sequence[Claim]], name: str) -> Any:
-    found = (commonest(getattr(claim, name) for claim in claims) for claims in ranked)
-    return next((detail for detail in found if detail is not None), None)
+def _detail(claims: Sequence[Claim], name: str) -> Any:
+    """What the user or an imported file says of the whole link outranks one document's words."""
+    if len(claims) == 1:
+        return getattr(claims[0], name)
+    own = commonest(getattr(claim, name) for claim in claims if not claim.world)
+    return commonest(getattr(claim, name) for claim in claims) if own is None else own
 
 
 def _confidence(claim: Claim) -> float:

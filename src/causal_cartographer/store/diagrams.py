@@ -33,10 +33,10 @@ def distinct(names: Iterable[str], spell: Callable[[str], str]) -> dict[str, str
 def write_dot(graph: Graph) -> str:
     """Assumed links are dashed, and a link is thicker the more sources it has."""
     ids = {name: _dot_text(id_) for name, id_ in distinct(graph.variables, one_line).items()}
-    lines = ["digraph causal {", "  rankdir=LR;", "  node [shape=box, style=rounded];"]
-    # Graphviz reads "&lt;" and the like in a label, which by default is the id.
+    lines = ["digraph {", "  rankdir=LR;", "  node [shape=box, style=rounded];"]
+    # As the default label, an id would have its escapes and "&lt;" misread, and a first "%" too.
     lines += [
-        f"  {id_} [label={id_.replace('&', '&amp;')}];" if "&" in id_ else f"  {id_};"
+        f"  {id_} [label={id_.replace('&', '&amp;')}];" if set(id_) & set("&%\\") else f"  {id_};"
         for id_ in ids.values()
     ]
     for link in graph.links.values():

@@ -30,6 +30,7 @@ _END_HEADERS = (
 )
 _OTHER_HEADERS = {"polarity": "sign", "notes": "description", "note": "description"}
 _DERIVED = ("contested", "worlds")
+_MISSING = ("na", "n/a", "#n/a", "nan", "null", "none")
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50
 _LONGEST_CELL = 2**31 - 1
@@ -145,21 +146,24 @@ def _link(cells: dict[str, str]) -> Json:
     for end in ("cause", "effect"):
         if not cells.get(end):
             raise InputError(f"It has no {end}. Fill it in, or delete the row.")
-    link = {name: _READERS.get(name, str)(cell) for name, cell in cells.items() if cell}
+    link: Json = {}
+    for name, cell in cells.items():
+        read = _READERS.get(name, str)
+        if cell and (read is str or cell.casefold() not in _MISSING):
+            link[name] = read(cell)
     quote, origin = link.pop("quote", None), link.pop("origin", None)
     return with_evidence(link, quote, origin)
 
 
 def _sign(cell: str) -> int | None:
-    missing = cell.casefold() in ("na", "n/a", "#n/a", "nan")
-    return None if missing else parse_sign(re.sub(r"(?<=[01])[.,]0+$", "", cell.replace("–", "-")))
+    return parse_sign(re.sub(r"(?<=[01])[.,]0+$", "", re.sub("[–−]", "-", cell)))
 
 
 def _count(cell: str) -> int:
-    whole = re.fullmatch(r"\+?([0-9]{1,9}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,2})(?:[.,]00?)?", cell)
+    whole = re.fullmatch(r"\+?([0-9]{1,9}|[1-9][0-9]{0,2}(?:[,\s][0-9]{3}){1,2})(?:[.,]00?)?", cell)
     if not whole:
         raise InputError(f'The support "{cell}" is not a number of sources. Write one such as 3.')
-    return int(whole[1].replace(",", ""))
+    return int(re.sub(r"\D", "", whole[1]))
 
 
 _READERS: dict[str, Callable[[str], Any]] = {

@@ -48,7 +48,7 @@ _LINK_READERS: dict[str, Callable[[Any], Any]] = {
 
 def read_gml(text: str, label: str) -> tuple[Json, list[str]]:
     try:
-        network = nx.parse_gml(text.split("\n"), label=None)
+        network = nx.parse_gml(text.split("\n"), label="id")
     except _PARSER_FAULTS as error:
         raise _unreadable(label, "GML", error) from None
     return _to_atlas(network, label, '"directed 1"')
