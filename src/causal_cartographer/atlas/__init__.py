@@ -7,8 +7,11 @@ from causal_cartographer.atlas.browsing import Browsing
 from causal_cartographer.atlas.editing import Editing
 from causal_cartographer.atlas.exchanging import Exchanging
 from causal_cartographer.atlas.insights import Insights
+from causal_cartographer.atlas.searching import Searching
 from causal_cartographer.atlas.structure import Structure
 
 
-class Atlas(Adding, Browsing, Editing, Asking, Insights, Structure, Exchanging, Benchmarking):
+class Atlas(
+    Adding, Browsing, Searching, Editing, Asking, Insights, Structure, Exchanging, Benchmarking
+):
     """A causal map in one SQLite file. Start with `Atlas.open`."""

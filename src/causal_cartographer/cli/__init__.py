@@ -12,7 +12,8 @@ import typer
 from causal_cartographer.cli.terminal import NoteHandler, note, say
 from causal_cartographer.errors import CartographerError, InputError
 
-_GROUPS = "demo adding browsing editing asking insights structure exchanging benchmarking serving"
+_GROUPS = """demo adding browsing searching editing asking insights structure exchanging
+    benchmarking serving"""
 
 
 def build_app() -> typer.Typer:

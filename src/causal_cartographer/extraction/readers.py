@@ -5,6 +5,11 @@ from typing import Literal, Protocol, TypeAlias
 
 from causal_cartographer.core.evidence import Document, Evidence
 from causal_cartographer.core.graph import Graph
+from causal_cartographer.errors import InputError
+from causal_cartographer.extraction.agent_reader import AgentReader
+from causal_cartographer.extraction.document_reader import DocumentReader
+from causal_cartographer.extraction.gate import EnglishGate
+from causal_cartographer.extraction.sentence_reader import SentenceReader
 from causal_cartographer.models.model import Model
 from causal_cartographer.store.vectors import StoredVectors
 
@@ -13,7 +18,7 @@ ReaderName: TypeAlias = Literal["sentence", "document", "agent"]
 
 class Reader(Protocol):
     @property
-    def name(self) -> ReaderName: ...
+    def name(self) -> str: ...
 
     def read(self, document: Document, model: Model) -> Evidence:
         """One document's records, with its `Source`. Raises `ModelError` if any part failed."""
@@ -30,4 +35,11 @@ def make_reader(
     describe: bool = False,
 ) -> Reader:
     """With no name, the reader that suits the model. Only `agent` looks at the graph."""
-    raise NotImplementedError
+    name = name or ("sentence" if model.backend.is_small else "document")
+    if name == "sentence":
+        return SentenceReader(EnglishGate(), describe)
+    if name == "document":
+        return DocumentReader()
+    if name == "agent":
+        return AgentReader(graph, vectors)
+    raise InputError(f'"{name}" is not a reader. Give sentence, document or agent.')

@@ -59,18 +59,18 @@ def split_sentences(text: str) -> list[Span]:
     ]
 
 
-def split_passages(text: str, most_characters: int) -> list[Span]:
+def split_passages(text: str, most_characters: int) -> list[list[Span]]:
     """Group whole sentences into passages. Each repeats the last sentence of the one before,
     so that "as a result" still has something to refer to."""
-    passages: list[Span] = []
+    passages: list[list[Span]] = []
     group: list[Span] = []
     for sentence in split_sentences(text):
         if len(group) > 1 and sentence.end - group[0].start > most_characters:
-            passages.append(Span(group[0].start, group[-1].end))
+            passages.append(group)
             group = group[-1:]
         group.append(sentence)
     if group:
-        passages.append(Span(group[0].start, group[-1].end))
+        passages.append(group)
     return passages
 
 

@@ -1,0 +1,122 @@
+"""The sentence gate: a small network that screens each sentence before the language model does.
+
+It says how likely a sentence is to hold a claim, which phrases name variables, and how likely
+each pair of them is to be cause and effect. It knows English only, and says when it cannot judge.
+"""
+
+import math
+import re
+import threading
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Protocol
+
+import numpy as np
+
+from causal_cartographer.core.evidence import Direction
+from causal_cartographer.extraction.findings import Finding, Phrase
+from causal_cartographer.extraction.gate_network import GateNetwork, Scores
+from causal_cartographer.extraction.sentences import Span
+from causal_cartographer.extraction.windows import Tokens, Window, tokenise
+
+_DIRECTIONS: tuple[Direction | None, ...] = ("up", "down", "flat", "true", "false", None)
+_LEAST_CANDIDATE = 0.02
+_IN_PHRASE = 0.4
+_ENGLISH = frozenset(
+    "the and to were are with that from have had this their which by it its been be not".split()
+)
+_LOOSE_ENDS = frozenset("the a an of in on at to for from by with and or as that s".split())
+_CAUSAL_SUFFIXES = frozenset("related driven induced led fueled fuelled linked".split())
+_LATIN = re.compile("[\x00-\u024f\u1e00-\u1eff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Screening:
+    """`causal` is a probability, and `candidates` come most likely first."""
+
+    causal: float
+    phrases: tuple[Phrase, ...] = ()
+    candidates: tuple[Finding, ...] = ()
+
+
+class Gate(Protocol):
+    def screen(self, text: str, window: Window) -> Screening | None:
+        """None if it cannot judge the sentence, which must then go to the model."""
+
+
+class EnglishGate:
+    def __init__(self, network: GateNetwork | None = None) -> None:
+        self._network = network
+        self._loading = threading.Lock()
+
+    def screen(self, text: str, window: Window) -> Screening | None:
+        tokens = tokenise(text, window)
+        if not tokens.fits or not _is_english(text, tokens):
+            return None
+        with self._loading:
+            self._network = self._network or GateNetwork()
+        scores = self._network.score(tokens)
+        phrases = {
+            (start, end): _phrase(tokens, scores, start, end)
+            for start, end in _phrase_ranges(
+                [word.of(text) for word in tokens.words], tokens, scores
+            )
+        }
+        candidates = []
+        for cause, effect in permutations(phrases, 2):
+            likelihood = _probability(scores.pair[slice(*cause), slice(*effect)].mean())
+            finding = Finding(phrases[cause], phrases[effect], round(likelihood, 3))
+            if likelihood >= _LEAST_CANDIDATE and finding.span.overlaps(window.sentence):
+                candidates.append(finding)
+        candidates.sort(key=lambda finding: -(finding.confidence or 0))
+        return Screening(_probability(scores.causal), tuple(phrases.values()), tuple(candidates))
+
+
+def _is_english(text: str, tokens: Tokens) -> bool:
+    """English has its small words, or at least words that the tokenizer knows whole."""
+    words = [word.of(text) for word in tokens.words]
+    letters = [letter for word in words for letter in word if letter.isalpha()]
+    if sum(not _LATIN.match(letter) for letter in letters) > 0.3 * len(letters):
+        return False
+    if any(word.lower() in _ENGLISH for word in words):
+        return True
+    sizes = np.diff([*tokens.firsts, len(tokens.ids) - 1])
+    split = [size > 1 for word, size in zip(words, sizes, strict=True) if _is_plain(word)]
+    return len(split) < 2 or sum(split) < 0.3 * len(split)
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and word.islower() and len(word) > 2
+
+
+def _phrase_ranges(words: list[str], tokens: Tokens, scores: Scores) -> list[tuple[int, int]]:
+    odds = np.exp(scores.boundary - scores.boundary.max(axis=1, keepdims=True))
+    inside = list(1 - odds[:, 0] / odds.sum(axis=1) >= _IN_PHRASE)
+    starts = list(odds[:, 1] > odds[:, 2])
+    for i in range(1, len(words) - 1):
+        joined = tokens.words[i - 1].end + 1 == tokens.words[i + 1].start
+        whole = words[i] == "-" and joined and words[i + 1].lower() not in _CAUSAL_SUFFIXES
+        if whole and (inside[i - 1] or inside[i + 1]):  # "COVID-19" is not cut at its hyphen
+            inside[i - 1 : i + 2], starts[i : i + 2] = [True] * 3, [False] * 2
+    ranges: list[tuple[int, int]] = []
+    for i in filter(inside.__getitem__, range(len(words))):
+        continues = ranges and ranges[-1][1] == i and not starts[i]
+        if continues and tokens.segments[tokens.firsts[i]] == tokens.segments[tokens.firsts[i - 1]]:
+            ranges[-1] = (ranges[-1][0], i + 1)
+        else:
+            ranges.append((i, i + 1))
+    solid = [word[0].isalnum() and word not in _LOOSE_ENDS for word in words]
+    kept = ([i for i in range(*each) if solid[i]] for each in ranges)
+    return [(each[0], each[-1] + 1) for each in kept if each]
+
+
+def _phrase(tokens: Tokens, scores: Scores, start: int, end: int) -> Phrase:
+    return Phrase(
+        Span(tokens.words[start].start, tokens.words[end - 1].end),
+        _DIRECTIONS[int(scores.mark[start:end].mean(axis=0).argmax())],
+        expected=bool(scores.expected[start:end].mean() > 0),
+    )
+
+
+def _probability(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-max(log_odds, -30)))

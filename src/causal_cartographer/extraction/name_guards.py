@@ -1,0 +1,108 @@
+"""Pairs of names that must stay apart, whatever their cosine and whatever a model says.
+
+A wrong merge invents causal paths, so it is worse than a missed one. The names here are
+normalised (`name_key`): lower case, singular, with the measure last.
+"""
+
+import re
+from importlib import resources
+
+from causal_cartographer.core.names import is_generic
+
+
+def _senses(file: str) -> dict[str, tuple[int, int]]:
+    """Each line of a word list holds rival senses split by `|`, each a list of synonyms."""
+    text = (resources.files(__package__) / "words" / file).read_text("utf-8")
+    lines = (line for line in text.splitlines() if line and not line.startswith("#"))
+    return {
+        word.replace("_", " "): (group, sense)
+        for group, line in enumerate(lines)
+        for sense, words in enumerate(line.split("|"))
+        for word in words.split()
+    }
+
+
+_RIVALS = _senses("rivals.txt")
+_MEASURES = _senses("measures.txt")
+_PLACES = _senses("places.txt")
+# Words that add nothing to a name: "tourism" and "tourism activity" may be one variable.
+_LIGHT = frozenset(
+    "activity level volume overall total general aggregate average amount number and of for in "
+    "on at by from among to sector industry market condition".split()
+)
+
+
+def why_different(first: str, second: str) -> str | None:
+    """The reason that two names cannot be one variable, or None if a model should judge.
+
+    >>> why_different("labor shortage", "labor supply")
+    'different measures'
+    >>> why_different("us inflation", "algerian inflation")
+    'different places'
+    >>> why_different("oil price", "crude price") is None
+    True
+    """
+    if first == acronym(second) or second == acronym(first):
+        return None
+    a, b = content_words(first), content_words(second)
+    if is_generic(first) or is_generic(second):
+        return None if a == b else "one does not say what it is of"
+    numbers = [set(re.findall(r"\d+", name.replace("covid 19", ""))) for name in (first, second)]
+    if numbers[0] != numbers[1]:
+        return "different numbers"
+    if _places(first) != _places(second):
+        return "different places"
+    if _are_rivals(set(a) - set(b), set(b) - set(a)):
+        return "rival kinds"
+    measures = [{_MEASURES[word] for word in words if word in _MEASURES} for words in (a, b)]
+    # "Activity" can stand for what a sector makes or sells, so it is left to the model.
+    vague = any(
+        not said and name.endswith(" activity")
+        for said, name in zip(measures, (first, second), strict=True)
+    )
+    if measures[0] != measures[1] and not vague:
+        return "different measures"
+    shorter, longer = sorted((a, b), key=len)
+    if shorter and len(shorter) < len(longer) and longer[-len(shorter) :] == shorter:
+        return None if " and " in first + second else "one is a part of the other"
+    return None
+
+
+def content_words(key: str) -> list[str]:
+    return [word for word in key.split() if word not in _LIGHT]
+
+
+def senses(key: str) -> set[object]:
+    """A name's words, with known synonyms made equal and endings cut off."""
+    return {_MEASURES.get(word) or _RIVALS.get(word) or word[:4] for word in content_words(key)}
+
+
+def is_place(word: str) -> bool:
+    return word.casefold() in _PLACES
+
+
+def acronym(key: str) -> str | None:
+    """
+    >>> acronym("gross domestic product")
+    'gdp'
+    """
+    words = [word for word in key.split() if word not in ("and", "of", "for")]
+    return "".join(word[0] for word in words) if len(words) >= 3 else None
+
+
+def _places(key: str) -> set[tuple[int, int]]:
+    words = key.split()
+    runs = {" ".join(words[start : start + 2]) for start in range(len(words))}
+    return {_PLACES[run] for run in runs.union(words) if run in _PLACES}
+
+
+def _are_rivals(only_first: set[str], only_second: set[str]) -> bool:
+    for a, b in ((only_first, only_second), (only_second, only_first)):
+        if a & {"non", "no", "not"} or any(
+            n + word in a for word in b for n in ("non", "un", "dis")
+        ):
+            return True
+    senses = [
+        {_RIVALS[word] for word in words if word in _RIVALS} for words in (only_first, only_second)
+    ]
+    return any(x[0] == y[0] and x != y for x in senses[0] for y in senses[1])

@@ -1,0 +1,48 @@
+"""Whether two names mean one variable: guards first, then the model, weighed with the wording."""
+
+import math
+from dataclasses import replace
+
+from causal_cartographer.core.evidence import Verdict
+from causal_cartographer.extraction.name_guards import acronym, content_words, senses
+from causal_cartographer.models.backend import Request
+from causal_cartographer.models.model import Model
+from causal_cartographer.models.prompts import load_prompt
+
+LEAST_SIMILARITY = 0.55
+
+# Fitted by benchmarks/name_pairs.py: the model's log-odds, the cosine, shared words, a constant.
+_WEIGHTS = (0.7, 5.29, 4.99, -6.83)
+_SURE = 0.02  # stands in for the doubt of a model that gives no probabilities
+
+
+def judge(first: str, second: str, similarity: float, model: Model) -> Verdict:
+    """Judge a pair that the guards have let through."""
+    if has_same_words(first, second):
+        return Verdict(first, second, True, 1.0)
+    picked = model.choose(request(first, second))
+    if picked.probabilities and model.backend.is_small:
+        signs = features(first, second, similarity, picked.probabilities["yes"])
+        score = 1 / (1 + math.exp(-sum(map(math.prod, zip(_WEIGHTS, (*signs, 1), strict=True)))))
+    else:
+        score = (picked.probabilities or {"yes": abs((picked.choice == "yes") - _SURE)})["yes"]
+    return Verdict(first, second, score >= 0.5, round(score, 3))
+
+
+def has_same_words(first: str, second: str) -> bool:
+    """Whether they differ only in words that add nothing, or in spaces."""
+    a, b = ("".join(content_words(name)) for name in (first, second))
+    return bool(a) and a == b
+
+
+def features(first: str, second: str, similarity: float, yes: float) -> tuple[float, float, float]:
+    yes = min(max(yes, 1e-4), 1 - 1e-4)
+    if acronym(first) == second or acronym(second) == first:
+        return math.log(yes / (1 - yes)), max(similarity, 0.8), 0.5  # no cosine can see this
+    a, b = senses(first), senses(second)
+    return math.log(yes / (1 - yes)), similarity, len(a & b) / (len(a | b) or 1)
+
+
+def request(first: str, second: str) -> Request:
+    prompt = load_prompt(__package__, "same_variable")
+    return replace(prompt, user=f"{first} / {second}", choices=("yes", "no"), max_tokens=4)

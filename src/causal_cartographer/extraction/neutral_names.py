@@ -1,0 +1,88 @@
+"""From a phrase to a neutral name: "much higher mortgage rates" is "mortgage rates", going up."""
+
+import re
+
+from causal_cartographer.core.evidence import Direction
+from causal_cartographer.extraction.findings import Phrase
+from causal_cartographer.extraction.name_guards import is_place
+
+_UP_BEFORE = """higher high rising increased increasing growing strong stronger elevated greater
+    more robust heightened improved improving soaring surging record dearer larger rise rises
+    increase increases jump surge spike uptick pickup gains? strength raised? raising boost(?:ed)?
+    expanded"""
+_DOWN_BEFORE = """lower low falling declining decreased decreasing reduced weak weaker weakening
+    weakened slow slower slowing soft softer softening sluggish less fewer cheaper depressed
+    shrinking diminished smaller declines? decreases? drop fall slump slowdown reductions? weakness
+    softness cuts? reduce reducing lowered"""
+_FILLER = """the an? its their his her our some many much very somewhat slightly sharply
+    relatively historically recent continued ongoing further additional overall persistent"""
+# Here the first word is part of the term, not a direction.
+_TERMS = re.compile(
+    r"(?:high(?:er)?|low(?:er)?)\s(?:school|education|tech|yield|end|income|skill|wage\s\w|court)"
+    r"|soft\s(?:drink|good|landing)|record\skeeping|high\sblood|surge\spric",
+    re.IGNORECASE,
+)
+
+
+def _leading(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{'|'.join(words.split())})\s(?:(?:in|of|to)\s)?(?=\w)", re.IGNORECASE)
+
+
+_LEADING: list[tuple[re.Pattern[str], Direction | None]] = [
+    (_leading(_FILLER), None),
+    (_leading(_UP_BEFORE), "up"),
+    (_leading(_DOWN_BEFORE), "down"),
+]
+_UP_AFTER = re.compile(r"\s(?:increase|hike|rise|gain|spike|surge|strength)s?\Z", re.IGNORECASE)
+_DOWN_AFTER = re.compile(
+    r"\s(?:(?:decline|decrease|cut|cutback|reduction|drop|slump|slowdown)s?|weakness|softness)\Z",
+    re.IGNORECASE,
+)
+_CUT_TERMS = re.compile(r"(?:power|water|storm|tidal|capital|weight|tensile)\s\w+\Z", re.IGNORECASE)
+
+
+def neutral_name(phrase: Phrase, text: str) -> tuple[str, Direction | None]:
+    """The name, and its direction once any direction word has moved out of it."""
+    name, direction = without_direction(" ".join(phrase.span.of(text).split()), phrase.direction)
+    first = name.split()[0]
+    if first.istitle() and not _is_proper(name, text):
+        name = name[0].lower() + name[1:]
+    return name, direction
+
+
+def without_direction(name: str, direction: Direction | None) -> tuple[str, Direction | None]:
+    """
+    >>> without_direction("the sharply lower oil prices", None)
+    ('oil prices', 'down')
+    >>> without_direction("output cuts", "true"), without_direction("wage increases", "down")
+    (('output', 'down'), ('wage growth', 'down'))
+    """
+    for _ in name.split():
+        for pattern, implied in _LEADING:
+            if (found := pattern.match(name)) and not _TERMS.match(name):
+                name, direction = name[found.end() :], _combined(direction, implied)
+    if _CUT_TERMS.match(name):
+        return name, direction
+    if found := _UP_AFTER.search(name):
+        if direction == "down":  # the increases shrank; the thing itself did not
+            return name[: found.start()] + " growth", direction
+        return name[: found.start()], _combined(direction, "up")
+    if found := _DOWN_AFTER.search(name):
+        return name[: found.start()], _combined(direction, "down")
+    return name, direction
+
+
+def _combined(read: Direction | None, implied: Direction | None) -> Direction | None:
+    if implied is None:
+        return read
+    return "flat" if read == "false" else implied
+
+
+def _is_proper(name: str, text: str) -> bool:
+    """Whether the capital is the word's own, and not just the start of a sentence."""
+    first, *rest = re.findall(r"\w+", name) or [name]
+    if is_place(first) or (rest and rest[0].istitle()):
+        return True
+    return bool(re.search(rf"[a-z,]\s{re.escape(first)}\b", text)) and not re.search(
+        rf"\b{re.escape(first.lower())}\b", text
+    )

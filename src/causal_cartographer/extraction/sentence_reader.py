@@ -1,0 +1,167 @@
+"""The `sentence` reader: the gate screens each sentence, and the model reads those that pass.
+
+A small model lists a sentence's claims badly, but it can check one. So the gate proposes, and a
+small model's one-token check is weighed with the gate's own odds. The model lists the claims
+itself where the gate cannot judge, where it senses a claim but finds no pair, and always if the
+model is a capable one.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+from causal_cartographer.core.evidence import Direction, Document, Evidence
+from causal_cartographer.core.names import is_generic, name_key
+from causal_cartographer.errors import ModelSetupError
+from causal_cartographer.extraction.findings import Finding, Phrase
+from causal_cartographer.extraction.gate import Gate, Screening
+from causal_cartographer.extraction.neutral_names import neutral_name
+from causal_cartographer.extraction.passage_checks import record_glossary
+from causal_cartographer.extraction.passage_schema import Glossary
+from causal_cartographer.extraction.recording import Recording
+from causal_cartographer.extraction.retrieval import CHARACTERS_PER_TOKEN
+from causal_cartographer.extraction.sentence_claims import list_claims
+from causal_cartographer.extraction.sentences import Span
+from causal_cartographer.extraction.subjects import subject_of
+from causal_cartographer.extraction.windows import Window, windows
+from causal_cartographer.models.model import Model
+from causal_cartographer.models.prompts import load_prompt
+
+# Chosen on training sections that the gate had not seen.
+_WORTH_CHECKING = 0.2
+_BEYOND_DOUBT = 0.98  # the embedded model hardly ever turns these, so it is not asked
+_SENSED = 0.9
+_PASSES = 0.1
+_CHECK_WEIGHT, _CHECK_BIAS = 0.8, -2.4  # the model leans to yes
+_LISTED_CONFIDENCE = 0.6
+_MOST_CONFIDENCE = 0.9  # of the claims that the gate is surest of, one in ten is still wrong
+_NAMES_AT_ONCE = 8
+
+
+class SentenceReader:
+    name = "sentence"
+
+    def __init__(self, gate: Gate, describe: bool = False) -> None:
+        self._gate = gate
+        self._describe = describe
+
+    def read(self, document: Document, model: Model) -> Evidence:
+        if model.is_none:
+            raise ModelSetupError("Reading documents needs a model. Leave out `--model none`.")
+        recording, text = Recording(document, self.name), document.text
+        before: Span | None = None
+        for window in windows(text):
+            screening = self._gate.screen(text, window)
+            findings = _findings(recording, window, screening, model)
+            phrases = screening.phrases if screening else ()
+            ends = [end for finding in findings for end in (finding.cause, finding.effect)]
+            names = {phrase.span: neutral_name(phrase, text) for phrase in (*phrases, *ends)}
+            context = Span((before or window.sentence).start, window.sentence.end)
+            names |= _with_subjects(document, context, findings, names, model)
+            for finding in findings:
+                recording.add_claim(finding, names)
+            for phrase in phrases:
+                if _is_lone_value(phrase, window, ends) and not is_generic(names[phrase.span][0]):
+                    recording.add_observation(recording.observe(phrase, names), rank=2)
+            before = window.sentence
+        if self._describe:
+            _describe(recording, model)
+        return recording.evidence()
+
+    def estimate_tokens(self, document: Document) -> tuple[int, int]:
+        """From Beige Book sections, where the model sees about three quarters as many new tokens
+        as the text has. The fixed prefixes are read once a run, and are left out."""
+        tokens = len(document.text) // CHARACTERS_PER_TOKEN + 1
+        return tokens * (7 if self._describe else 3) // 4 + 1, tokens // (
+            2 if self._describe else 30
+        )
+
+
+def _findings(
+    recording: Recording, window: Window, screening: Screening | None, model: Model
+) -> list[Finding]:
+    text = recording.document.text
+    if screening is not None:
+        candidates = [each for each in screening.candidates if _likelihood(each) >= _WORTH_CHECKING]
+        if model.backend.is_small and (candidates or screening.causal < _SENSED):
+            checked = (_checked(each, text, window, model) for each in candidates)
+            return _without_shortcuts([each for each in checked if _likelihood(each) >= 0.5])
+        if not candidates and screening.causal < _PASSES:
+            return []
+    listed = list_claims(text, window.span, model, recording.dropped)
+    own = (each for each in listed if each.span.overlaps(window.sentence))
+    return [replace(each, confidence=_LISTED_CONFIDENCE) for each in own]
+
+
+def _checked(candidate: Finding, text: str, window: Window, model: Model) -> Finding:
+    likelihood = _likelihood(candidate)
+    if likelihood < _BEYOND_DOUBT or not model.backend.identity.startswith("local:"):
+        sentence, cause, effect = (
+            " ".join(span.of(text).split())
+            for span in (window.span, candidate.cause.span, candidate.effect.span)
+        )
+        question = f'Text: {sentence}\nClaim: "{cause}" affects "{effect}"'
+        prompt = load_prompt(__package__, "claim_check")
+        said = model.choose(replace(prompt, user=question, choices=("yes", "no"), max_tokens=4))
+        yes = said.probabilities["yes"] if said.probabilities else (0.0, 0.97)[said.choice == "yes"]
+        total = _log_odds(likelihood) + _CHECK_WEIGHT * _log_odds(yes) + _CHECK_BIAS
+        likelihood = 1 / (1 + math.exp(-total))
+    return replace(candidate, confidence=round(min(likelihood, _MOST_CONFIDENCE), 2))
+
+
+def _without_shortcuts(findings: list[Finding]) -> list[Finding]:
+    """Drop the weaker of two opposite claims, and A to C where the chain has A to B to C."""
+    kept: dict[tuple[Span, Span], Finding] = {}
+    for finding in sorted(findings, key=_likelihood, reverse=True):
+        if (finding.effect.span, finding.cause.span) not in kept:
+            kept[finding.cause.span, finding.effect.span] = finding
+    return [
+        finding
+        for (cause, effect), finding in kept.items()
+        if not any(start == cause and (middle, effect) in kept for start, middle in kept)
+    ]
+
+
+def _with_subjects(
+    document: Document,
+    context: Span,
+    findings: Iterable[Finding],
+    names: dict[Span, tuple[str, Direction | None]],
+    model: Model,
+) -> dict[Span, tuple[str, Direction | None]]:
+    partners: dict[Span, list[str]] = {}
+    for finding in findings:
+        for end, other in ((finding.cause, finding.effect), (finding.effect, finding.cause)):
+            partners.setdefault(end.span, []).append(names[other.span][0])
+    qualified = {}
+    for span, others in partners.items():
+        name, direction = names[span]
+        if is_generic(name) and (subject := subject_of(name, document, context, others, model)):
+            qualified[span] = f"{subject} {name.removeprefix('overall ')}", direction
+    return qualified
+
+
+def _is_lone_value(phrase: Phrase, window: Window, ends: list[Phrase]) -> bool:
+    in_claim = any(phrase.span.overlaps(end.span) for end in ends)
+    return window.sentence.holds(phrase.span) and not in_claim
+
+
+def _describe(recording: Recording, model: Model) -> None:
+    """One more call for each few variables, for their descriptions and confounders."""
+    names, claims = list(recording.claimed_names().values()), recording.claims
+    for start in range(0, len(names), _NAMES_AT_ONCE):
+        some = names[start : start + _NAMES_AT_ONCE]
+        keys = set(map(name_key, some))
+        quotes = (c.quote or "" for c in claims if keys & {name_key(c.cause), name_key(c.effect)})
+        text = " ".join(" ".join(dict.fromkeys(quotes)).split())[:2400]
+        question = f"Text: {text}\nVariables: {'; '.join(some)}"
+        request = replace(load_prompt(__package__, "glossary"), user=question, max_tokens=800)
+        record_glossary(recording, model.fill(request, Glossary))
+
+
+def _likelihood(finding: Finding) -> float:
+    return finding.confidence or 0.0
+
+
+def _log_odds(probability: float) -> float:
+    return math.log(max(probability, 1e-3) / max(1 - probability, 1e-3))

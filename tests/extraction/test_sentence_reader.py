@@ -1,0 +1,113 @@
+import json
+
+import pytest
+
+from causal_cartographer import Document
+from causal_cartographer.errors import ModelError, ModelSetupError
+from causal_cartographer.extraction.findings import Finding, Phrase
+from causal_cartographer.extraction.gate import Screening
+from causal_cartographer.extraction.sentence_reader import SentenceReader
+from causal_cartographer.extraction.sentences import Span
+from causal_cartographer.models.backend import NoBackend
+from causal_cartographer.models.model import Model
+from support import ScriptedBackend
+from support.gate import PatternGate
+
+
+def read(text, replies, gate=None, describe=False, is_small=True, title=None):
+    backend = ScriptedBackend(replies, is_small)
+    reader = SentenceReader(gate or PatternGate(), describe)
+    return reader.read(Document("w", text, title), Model(backend)), backend.requests
+
+
+def test_a_claim_has_its_quote_sign_and_values():
+    text = "Intro.\r\nLower fuel\ndemand cut oil prices to $51 a barrel. Exports rose."
+    evidence, requests = read(text, ["yes"])
+    (claim,) = evidence.claims
+    assert (claim.cause, claim.effect, claim.sign) == ("fuel demand", "oil prices", 1)
+    assert text[claim.start : claim.end] == claim.quote == text[8:-14]
+    values = {seen.name: str(seen.setting) for seen in evidence.observations}
+    assert values == {
+        "oil prices": "down, 51 USD per barrel",
+        "fuel demand": "down",
+        "exports": "up",
+    }
+    assert len(requests) == 1
+
+
+def test_the_model_can_turn_a_candidate_down():
+    assert read("Higher rents cut moves.", ["no"])[0].claims == []
+
+
+def test_a_denial_is_dropped_and_counted():
+    evidence, _ = read("Higher rents did not affect moves.", ["yes"])
+    assert evidence.claims == []
+    assert evidence.sources[0].dropped == {"the text denies it": 1}
+
+
+def test_text_that_the_gate_cannot_judge_goes_to_the_model():
+    reply = "sequía (true) -> cosecha (down)\nlluvia (up) -> cosecha (down)"
+    evidence, _ = read("La cosecha cayó por la sequía.", [reply])
+    assert [(c.cause, c.effect, c.sign) for c in evidence.claims] == [("sequía", "cosecha", -1)]
+    assert evidence.sources[0].dropped == {"its words are not in the text": 1}
+
+
+def test_the_model_lists_claims_where_the_gate_senses_one_but_has_no_pair():
+    evidence, _ = read("Moves will slow because rents are up.", ["rents (up) -> Moves (down)"])
+    assert [(c.effect, c.modality) for c in evidence.claims] == [("moves", "expected")]
+    assert {seen.modality for seen in evidence.observations} == {"expected"}
+
+
+def test_a_capable_model_lists_the_claims_of_every_passing_sentence():
+    text = "Hello. Higher rents cut moves."
+    evidence, requests = read(text, ["rents (up) -> moves (down)"], is_small=False)
+    assert [request.user for request in requests] == ["Higher rents cut moves."]
+    assert [claim.sign for claim in evidence.claims] == [-1]
+
+
+def test_a_malformed_reply_fails_the_document():
+    with pytest.raises(ModelError, match="each line must read"):
+        read("Moves slowed because rents are up.", lambda request: "Sure! Rents matter.")
+
+
+def test_a_bare_name_takes_its_subject_from_the_text_and_never_from_its_partner():
+    replies = ["yes", "diesel", "Trucking"]
+    evidence, requests = read("Higher diesel taxes cut demand.", replies, title="Trucking")
+    assert evidence.claims[0].effect == "trucking demand"
+    assert evidence.claims[0].effect_text == "demand"
+    assert requests[-1].follow_ups[0][0] == "diesel"
+
+
+def test_a_chain_keeps_its_steps_and_drops_its_shortcut():
+    rain, mud, falls = (Phrase(Span(at, at + 4), "up") for at in (0, 5, 10))
+
+    class Chain:
+        def screen(self, text, window):
+            pairs = [(rain, mud, 0.9), (mud, falls, 0.9), (rain, falls, 0.9), (mud, rain, 0.7)]
+            return Screening(1, (), tuple(Finding(*pair) for pair in pairs))
+
+    evidence, _ = read("rain muds fall", lambda request: "yes", Chain())
+    assert [(c.cause, c.effect) for c in evidence.claims] == [("rain", "muds"), ("muds", "fall")]
+
+
+def test_describing_adds_descriptions_and_assumed_confounders():
+    glossary = {
+        "variables": [
+            {"name": "rents", "description": "Monthly rent.", "type": "number", "values": None},
+            {"name": "invented", "description": "No.", "type": "trend", "values": None},
+        ],
+        "confounders": [
+            {"name": "jobs", "description": "Local jobs.", "affects": ["rents", "moves"]},
+            {"name": "luck", "description": "", "affects": ["rents", "nothing"]},
+        ],
+    }
+    evidence, _ = read("Higher rents cut moves.", ["yes", json.dumps(glossary)], describe=True)
+    assert {d.name for d in evidence.definitions} == {"rents", "jobs"}
+    assumed = {(c.cause, c.effect) for c in evidence.claims if c.origin == "assumed"}
+    assert assumed == {("jobs", "rents"), ("jobs", "moves")}
+    assert "jobs" not in {seen.name for seen in evidence.observations}
+
+
+def test_reading_needs_a_model():
+    with pytest.raises(ModelSetupError, match="--model none"):
+        SentenceReader(PatternGate()).read(Document("w", "Hello."), Model(NoBackend()))
