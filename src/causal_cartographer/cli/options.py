@@ -3,7 +3,7 @@
 import inspect
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -52,10 +52,8 @@ class _Shared:
         )
 
 
-_GENERAL = (
-    _Shared("atlas", Path, Path("causal.atlas"), "The atlas file.", "CTG_ATLAS", "FILE"),
-    _Shared("json", bool, False, "Print JSON alone, one line for each item."),
-)
+_ATLAS = _Shared("atlas", Path, None, "The atlas file.", "CTG_ATLAS", "FILE")
+_JSON = _Shared("json", bool, False, "Print JSON alone, one line for each item.")
 _SPECS = "local, local:FILE.gguf, openai:NAME, anthropic:NAME, ollama:NAME or none."
 _MODEL = (
     _Shared("model", str, "local", _SPECS, "CTG_MODEL", "SPEC"),
@@ -78,7 +76,12 @@ _FILTERS = (
 
 
 def command(
-    app: typer.Typer, name: str | None = None, *, model: bool = False, filters: bool = False
+    app: typer.Typer,
+    name: str | None = None,
+    *,
+    model: bool = False,
+    filters: bool = False,
+    default_atlas: str = "causal.atlas",
 ) -> Callable[[Command], Command]:
     """Register a function whose first argument is a `Run`, adding the shared options to its own.
 
@@ -88,7 +91,8 @@ def command(
 
     def register(function: Command) -> Command:
         own = list(inspect.signature(function).parameters.values())[1:]
-        shared = [each.parameter("Atlas and output") for each in _GENERAL]
+        general = (replace(_ATLAS, default=Path(default_atlas)), _JSON)
+        shared = [each.parameter("Atlas and output") for each in general]
         shared += [each.parameter("Model", hidden=not model) for each in _MODEL]
         shared += [each.parameter("Filters") for each in _FILTERS if filters]
 
