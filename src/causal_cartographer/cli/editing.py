@@ -139,13 +139,12 @@ def formula(
 
 command(edit)(concept)
 
-# So that "-1", "-4%" and "-{supply}" are read as what they are, and not as options.
+# So that "-1", "-4%" and "-{growth}" are read as what they are, and not as options. Where free
+# text can follow the dash, any "h" in it would be taken for -h.
 for registered in edit.registered_commands:
     if registered.name in ("sign", "value", "formula"):
-        registered.context_settings = {
-            "ignore_unknown_options": True,
-            "help_option_names": ["--help"],
-        }
+        helps = ["-h", "--help"] if registered.name == "sign" else ["--help"]
+        registered.context_settings = {"ignore_unknown_options": True, "help_option_names": helps}
 
 
 @command(edit)
