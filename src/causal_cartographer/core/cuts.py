@@ -55,14 +55,17 @@ class Cutter:
         self._found: dict[Names, list[Cut]] = {}
         self._reaches: dict[tuple[str, str, Names], bool] = {}
 
-    def cuts(self, target: str, valued: Iterable[str]) -> list[Cut]:
-        """The blankets among the `valued` variables, nearest first. Ask target by target."""
-        if target != self._target:
-            self._aim_at(target)
+    def near_causes(self, target: str, valued: Iterable[str]) -> Names:
+        """The `valued` variables that lie within the depth. It is quickest target by target."""
+        self._aim_at(target)
         near = self._within[-1]
-        usable = frozenset(n for n in valued if not near.isdisjoint(self._children[n])) - {target}
+        return frozenset(n for n in valued if not near.isdisjoint(self._children[n])) - {target}
+
+    def cuts(self, target: str, usable: Names) -> list[Cut]:
+        """The blankets among a target's `near_causes`, nearest first."""
+        self._aim_at(target)
         if usable not in self._found:
-            self._found[usable] = self._search(target, usable) if usable else []
+            self._found[usable] = self._search(target, usable)
         return self._found[usable]
 
     def reaches(self, cause: str, effect: str, avoiding: Names = frozenset()) -> bool:
@@ -93,6 +96,8 @@ class Cutter:
 
     def _aim_at(self, target: str) -> None:
         """`_within[n]` holds all that is at most n links before the target."""
+        if target == self._target:
+            return
         self._target, self._found = target, {}
         self._within = [frozenset([target])]
         edge: Set[str] = self._within[0]
@@ -123,7 +128,7 @@ class Cutter:
         """All that lies between `usable` and the target, on a path no longer than the depth."""
         near: set[str] = set()
         edge: Set[str] = usable
-        for steps_left in range(min(self._depth, len(self._parents)) - 1, 0, -1):
+        for steps_left in range(self._depth - 1, 0, -1):
             within = self._within[min(steps_left, len(self._within) - 1)]
             edge = {child for name in edge for child in self._children[name] & within} - near
             edge -= self._within[0]

@@ -17,6 +17,7 @@ rest. Then the label world's T answers do(D = its values) in the factual world, 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TypeAlias
 
 from causal_cartographer.core.agreement import Facets, WorldIndex, WorldSet, positions
@@ -61,7 +62,7 @@ class Match:
 @dataclass(slots=True)
 class Funnel:
     """How many candidates each condition removed. A candidate is a target in one world, or in an
-    ordered pair of worlds, counted once for each blanket that it has."""
+    ordered pair of worlds, counted once for each of its blankets if those were searched."""
 
     candidates: int = 0
     removed: Counter[str] = field(default_factory=Counter)
@@ -69,6 +70,10 @@ class Funnel:
     @property
     def left(self) -> int:
         return self.candidates - self.removed.total()
+
+    def turn_away(self, reason: str, count: int) -> None:
+        self.candidates += count
+        self.removed[reason] += count
 
     def steps(self) -> dict[str, int]:
         """The conditions that removed any, in the order in which they apply."""
@@ -108,7 +113,8 @@ class Matcher:
         for target in self._targets:
             for world in positions(self._index.valuing(target)):
                 name = self._index.ids[world]
-                for cut in self._usable_cuts(target, world, 1, funnel):
+                causes = self._cutter.near_causes(target, self._index.values[world])
+                for cut in self._usable_cuts(target, causes, 1, funnel):
                     yield Match(cut, name, name)
 
     def counterfactuals(self, k: int, funnel: Funnel) -> Iterator[Match]:
@@ -122,11 +128,13 @@ class Matcher:
             for (world, _), some in offers.items():
                 yield from self._settled(world, some, funnel)
 
-    def _usable_cuts(self, target: str, world: int, weight: int, funnel: Funnel) -> Iterator[Cut]:
-        cuts = self._cutter.cuts(target, self._index.values[world])
-        funnel.candidates += weight * max(len(cuts), 1)
+    def _usable_cuts(
+        self, target: str, causes: Names, weight: int, funnel: Funnel
+    ) -> Iterator[Cut]:
+        cuts = self._cutter.cuts(target, causes)
+        funnel.candidates += weight * len(cuts)
         if not cuts:
-            funnel.removed[NO_BLANKET] += weight
+            funnel.turn_away(NO_BLANKET, weight)
         for cut in cuts:
             if cut.paths is None:
                 funnel.removed[LOOP] += weight
@@ -146,14 +154,29 @@ class Matcher:
         for world in positions(valuing) if others > 0 else ():
             partners = self._sharing_a_value(world, target) & valuing & ~(1 << world)
             count = partners.bit_count()
-            funnel.candidates += others - count
-            funnel.removed[NOTHING_SHARED] += others - count
-            for cut in self._usable_cuts(target, world, count, funnel) if count else ():
+            funnel.turn_away(NOTHING_SHARED, others - count)
+            if not count:
+                continue
+            causes = self._cutter.near_causes(target, self._index.values[world])
+            if reason := self._why_hopeless(causes, k):
+                funnel.turn_away(reason, count)
+                continue
+            for cut in self._usable_cuts(target, causes, count, funnel):
                 values = tuple((n, self._index.values[world][n]) for n in sorted(cut.members))
                 for changed, factual in self._sound_splits(values, partners, k, funnel):
                     group = groups.setdefault((cut, changed, values), _Group(cut, changed, factual))
                     group.labelling |= 1 << world
         return groups
+
+    def _why_hopeless(self, causes: Names, k: int) -> str | None:
+        """Spares the search for blankets where none could meet condition 2, as among hubs."""
+        if len(causes) <= k:
+            return NO_REST if causes else NO_BLANKET
+        for shared in causes:
+            apart = (name for name in causes - {shared} if not self._cutter.reaches(name, shared))
+            if len(list(islice(apart, k))) == k:
+                return None
+        return DESCENDS
 
     def _sharing_a_value(self, world: int, target: str) -> WorldSet:
         """The worlds that agree with this one on some variable besides the target."""
