@@ -1,6 +1,6 @@
 """Score how `ctg ask` reads questions. A reading is right only if every part of it is.
 
-python benchmarks/ask.py [benchmarks/ask_questions.json] [--model local]
+python benchmarks/ask.py [benchmarks/ask_questions.json] [--part held_out] [--model local]
 """
 
 import argparse
@@ -29,6 +29,7 @@ def main():
     default = Path(__file__).with_name("ask_questions.json")
     parser.add_argument("file", type=Path, nargs="?", default=default)
     parser.add_argument("--model", default="local")
+    parser.add_argument("--part", choices=["questions", "held_out"], default="questions")
     args = parser.parse_args()
     data = json.loads(args.file.read_text("utf-8"))
     right = 0
@@ -37,7 +38,7 @@ def main():
         graph.write_text(json.dumps(data["atlas"]), "utf-8")
         with Atlas.open(Path(folder, "ask.atlas"), args.model) as atlas:
             atlas.import_graph(graph)
-            for expected in data["questions"]:
+            for expected in data[args.part]:
                 try:
                     reading = atlas.interpret(expected["question"])
                     passed, shown = is_right(reading, expected), reading.command
@@ -45,7 +46,7 @@ def main():
                     passed, shown = False, error
                 right += passed
                 print("right" if passed else "WRONG", expected["question"], "=>", shown, flush=True)
-            print(f"{right}/{len(data['questions'])} read correctly; {atlas.usage}")
+            print(f"{right}/{len(data[args.part])} read correctly; {atlas.usage}")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ def test_a_change_travels_down_the_signs():
     answer = ask(graph, {"demand": "up"}, "drilling")
     assert answer.answer == Setting("up", change="higher")
     assert answer.conclusion == (
-        "If demand had been up, drilling would have been higher: up instead of down."
+        "If demand had been up, drilling would have been higher (up instead of down)."
     )
     assert [step.variable for step in answer.steps] == ["demand", "price", "drilling"]
     assert "Causes with no value here are assumed unchanged: supply." in answer.assumptions

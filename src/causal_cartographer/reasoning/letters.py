@@ -6,11 +6,12 @@ variable in the case; other cases keep their names.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from causal_cartographer.core.domains import domain
+from causal_cartographer.core.graph import Variable
 from causal_cartographer.core.signs import equal
 from causal_cartographer.core.values import Scalar, Setting
 from causal_cartographer.reasoning.cases import Case
@@ -18,6 +19,11 @@ from causal_cartographer.reasoning.cases import Case
 State: TypeAlias = tuple[str, Scalar]  # a variable, and one of its values
 
 _LETTERS = "ABCDEFGHJKLMNPQRSTUVW"
+_STATE_MEANING = re.compile(
+    r"""\b(true|false)\s*(?:means|if|when|[:=])\s*["']?(.+?)["']?\s*(?=[;.]|,? ?false\b|$)""",
+    re.IGNORECASE,
+)
+_COMMON_WORDS = frozenset("true false when with that from this both only causes".split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +63,8 @@ def lettered(case: Case) -> Lettered | None:
         else:
             letters[name, value] = "Y" if name == subject.name else next(unused)
     rules = pattern.sub(lambda found: (letters | opposites)[states[found[0]]], rules)
+    if _terms(rules) & _terms(" ".join(case.meanings.values())):
+        return None  # the rules still use words that only a variable's description explains
     if_true, if_false = sorted(values, key=lambda value: (subject.name, value) not in letters)
     return Lettered(
         rules, letters, {"true": Setting(value=if_true), "false": Setting(value=if_false)}
@@ -65,16 +73,27 @@ def lettered(case: Case) -> Lettered | None:
 
 def _states(case: Case) -> dict[str, State] | None:
     """The phrase for each state, or None if letters would lose something: a variable has no
-    states, a phrase is shared, a setting is a trend, or a name needs its description."""
+    states, a phrase is shared, a setting is a trend, or there is a formula."""
     states: dict[str, State] = {}
     for variable in (*case.neighbours, case.subject):
-        if variable.type == "boolean" and variable.name not in case.meanings:
-            phrases: dict[str, Scalar] = dict.fromkeys((variable.name, *variable.aliases), True)
-        else:
-            phrases = {value: value for value in domain(variable) or () if isinstance(value, str)}
-        own = {phrase.casefold(): (variable.name, value) for phrase, value in phrases.items()}
+        own = {text.casefold(): (variable.name, value) for text, value in _phrases(variable)}
         setting = case.current.get(variable.name, Setting())
-        if not own or own.keys() & states or (setting.value is None and not setting.is_empty):
+        is_trend = setting.value is None and not setting.is_empty
+        if not own or own.keys() & states or is_trend or variable.formula:
             return None
         states |= own
     return states
+
+
+def _phrases(variable: Variable) -> Iterator[tuple[str, Scalar]]:
+    """A category's values, or a boolean's names and any "true means ..." in its description."""
+    if variable.type == "boolean":
+        yield from ((name, True) for name in (variable.name, *variable.aliases))
+        for truth, phrase in _STATE_MEANING.findall(variable.description or ""):
+            yield phrase, truth.casefold() == "true"
+    else:
+        yield from ((value, value) for value in domain(variable) or () if isinstance(value, str))
+
+
+def _terms(text: str) -> set[str]:
+    return set(re.findall(r"\w{4,}", text.casefold())) - _COMMON_WORDS

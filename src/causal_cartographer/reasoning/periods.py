@@ -16,7 +16,7 @@ _DATE = (
 )
 _PERIOD = re.compile(
     rf"""\b(?:(?:between|from|in)\s+(?P<first>{_DATE})\s*(?:and|to|until|through|–)\s*(?P<last>{_DATE})
-    |(?P<word>in|during|for|on|since|from|after|before|until|through|by)\s+(?:the\ year\ )?
+    |(?P<word>in|during|for|on|since|from|after|before|until|through)\s+(?:the\ year\ )?
     (?P<date>{_DATE}))""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -46,7 +46,7 @@ def find_period(question: str) -> Period:
         )
         if word in ("after", "before"):
             start, end = _next(end, 1), _next(start, -1)
-        since += [] if word in ("before", "until", "through", "by") else [start]
+        since += [] if word in ("before", "until", "through") else [start]
         until += [] if word in ("after", "since", "from") else [end]
     rest = re.sub(r"\s+(?=[?.,]|$)|^[\s,]+", "", " ".join(_PERIOD.sub("", question).split()))
     return Period(rest, min(since, default=None), max(until, default=None))

@@ -5,14 +5,14 @@ phrase is then looked up. The model never writes a variable's name itself, so it
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import cast, get_args
 
 from causal_cartographer.core.graph import Graph, not_found
 from causal_cartographer.core.names import name_key
 from causal_cartographer.core.signs import is_number
-from causal_cartographer.core.values import Setting, parse_setting
+from causal_cartographer.core.values import Change, Setting, parse_setting
 from causal_cartographer.errors import InputError, NotFoundError
 from causal_cartographer.models.model import Model
 from causal_cartographer.models.prompts import load_prompt
@@ -28,6 +28,10 @@ whatif ::= "whatif" ("\nset: " phrase " = " phrase){1,4} target
 target ::= "\ntarget: " phrase
 phrase ::= [^\n=]{1,60}
 """
+_COMPARATIVES: dict[str, Change] = {
+    **dict.fromkeys("more greater larger bigger stronger high dearer".split(), "higher"),
+    **dict.fromkeys("less fewer smaller weaker low cheaper".split(), "lower"),
+}
 _LETTERS = "ABCDE"
 _TITLE_WORDS = 3  # a shorter title, such as "Prices", may be in a question by chance
 
@@ -118,14 +122,32 @@ def _parse(reply: str, question: str) -> Reading | None:
         raise ValueError("it must name the thing that the question is about")
     if draft.kind == "changes":
         return replace(draft, target=None)
+    if draft.kind == "whatif" and draft.target:
+        _check_target(draft.target, do, question)
     return replace(draft, do=do) if draft.kind == "whatif" else draft
+
+
+def _check_target(target: str, do: Mapping[str, Setting], question: str) -> None:
+    """A small model likes to supply an outcome that nobody asked about."""
+    stems = [{word[:4] for word in name_key(text).split()} for text in (target, question)]
+    if stems[0].isdisjoint(stems[1]):
+        raise ValueError(f'"{target}" is not in the question; use its own words, or "target: all"')
+    if name_key(target) in map(name_key, do):
+        raise ValueError(
+            f'"{target}" is what is supposed; the target is the other thing asked about'
+        )
 
 
 def _supposition(text: str, question: str) -> tuple[str, Setting]:
     phrase, _, value = (part.strip() for part in text.partition("="))
     if not (phrase and value):
         raise ValueError('each "set:" line must be "thing = value"')
+    rate = re.search(rf"{re.escape(value)}(?: an? | per |/)[^\W\d]+", question, re.IGNORECASE)
     setting = parse_setting(value)
+    if rate and is_number(setting.value):
+        setting = parse_setting(rate[0])
+    elif value.casefold() in _COMPARATIVES:
+        setting = Setting(change=_COMPARATIVES[value.casefold()])
     digits = re.search(r"[0-9]+", value.replace(",", ""))
     if is_number(setting.value) and digits and digits[0] not in question.replace(",", ""):
         raise ValueError(f"the question does not have the number {value}; use up, down or false")

@@ -16,7 +16,7 @@ from causal_cartographer.reasoning.judge import Judge
 from causal_cartographer.reasoning.wording import listed
 from causal_cartographer.reasoning.workbench import Workbench
 
-_PRESUMED = "The facts do not say how {} compares, so the value set is taken to be a change."
+_PRESUMED = "The facts give nothing to compare with for {}, so what is set is taken as a change."
 _UNSETTLED = Setting(change="unknown")
 
 

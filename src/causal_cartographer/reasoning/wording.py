@@ -48,11 +48,11 @@ def outcome(setting: Setting, factual: Setting | None = None) -> str:
     >>> outcome(Setting("up", change="lower"), Setting("up"))
     'lower, though still up'
     >>> outcome(Setting("up", change="higher"), Setting("down", 51))
-    'higher: up instead of down at 51'
+    'higher (up instead of down at 51)'
     """
     now, before = level(setting), level(factual)
     if setting.change == "same":
-        return f"the same: {now or before}" if now or before else "the same"
+        return f"the same ({now or before})" if now or before else "the same"
     change = setting.change if setting.change in ("higher", "lower") else ""
     if not now:
         return f"{change or 'unknown'}{f' (it was {before})' if before else ''}"
@@ -60,7 +60,7 @@ def outcome(setting: Setting, factual: Setting | None = None) -> str:
         agrees = (change == "higher") == (now in ("up", "true"))
         return f"{change}, {'and' if agrees else 'though'} still {now}"
     contrast = f"{now} instead of {before}" if before and before != now else now
-    return f"{change}: {contrast}" if change and not isinstance(setting.value, bool) else contrast
+    return f"{change} ({contrast})" if change and not isinstance(setting.value, bool) else contrast
 
 
 def supposing(do: Mapping[str, Setting]) -> str:

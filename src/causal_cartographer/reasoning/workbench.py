@@ -18,7 +18,7 @@ MODEL_STEPS = 20
 
 HUB_NOTE = f"The model saw only the {MOST_NEIGHBOURS} leading causes of {{}}."
 ESTIMATE_NOTE = "The number for {} is the model's estimate, and rests on no formula."
-ONLY_CAUSES_NOTE = "The value that signs give {} holds if nothing outside the atlas moves it."
+ONLY_CAUSES_NOTE = "Values read from signs assume that no cause outside the atlas moves {}."
 
 
 @dataclass(frozen=True, slots=True)
