@@ -4,6 +4,7 @@ python benchmarks/matching.py ATLAS.json... [--k 1] [--depth 3]
 """
 
 import argparse
+import gc
 import json
 import time
 from pathlib import Path
@@ -16,6 +17,7 @@ REPEATS = 3
 
 
 def time_matching(graph: Graph, k: int, depth: int, strict: bool) -> tuple[int, float]:
+    gc.collect()  # or the garbage of loading is charged to matching
     started = time.process_time()
     count = sum(1 for _ in Matcher(graph, depth=depth, strict=strict).counterfactuals(k, Funnel()))
     return count, time.process_time() - started

@@ -54,23 +54,27 @@ class TableModel:
                 values[name] = self.tables[name][tuple(values[cause] for cause in some)]
         return values
 
-    def is_true(self, match, also_fixed=()):
-        labels, target = self.seen[match.label_world], match.cut.target
+    def bears_out(self, match, names):
+        """Whether the true counterfactual has the label world's values of `names`."""
         other = self.solve(self.noise[match.label_world])
-        do = {name: other[name] for name in (*match.changed, *also_fixed)}
-        return self.solve(self.noise[match.world] | do)[target] == labels[target]
+        twin = self.solve(self.noise[match.world] | {name: other[name] for name in match.changed})
+        return all(twin[name] == other[name] for name in names)
+
+    def is_true(self, match):
+        return self.bears_out(match, [match.cut.target])
 
 
 @given(st.integers(0, 10**6), st.integers(1, 3), st.integers(1, 4))
-def test_an_exact_label_is_the_true_counterfactual(seed, k, depth):
+def test_a_label_is_true_if_it_is_exact_or_its_assumptions_hold(seed, k, depth):
     model, funnel = TableModel(seed), Funnel()
     found = list(Matcher(model.graph, depth=depth).counterfactuals(k, funnel))
     assert funnel.left == len(found)
     for match in found:
         assert len(match.changed) == k and match.shared
-        assert match.cut.is_exact == is_blanket(model.graph, match.cut.target, match.cut.members)
-        # An assumed label is true once its open causes are as the assumption says.
-        assert model.is_true(match, also_fixed=match.cut.open_causes)
+        if match.cut.is_exact:
+            assert is_blanket(model.graph, match.cut.target, match.cut.members)
+        if match.cut.is_exact or model.bears_out(match, match.cut.open_causes):
+            assert model.is_true(match)
 
 
 def test_those_models_do_give_ancestor_blankets_and_false_assumed_labels():

@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Collection, Iterable, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.walks import distances
@@ -159,15 +158,15 @@ class Cutter:
         return Cut(target, members, inside - {target}, causes - members, paths)
 
     def _count_paths(self, target: str, inside: Names, members: Names) -> int | None:
-        known = inside | members
-        parents = {name: self._parents[name] & known for name in inside}
-        counts = dict.fromkeys(members, 1)
-        try:
-            for name in TopologicalSorter(parents).static_order():
-                if name in inside:
-                    counts[name] = sum(counts[parent] for parent in parents[name])
-        except CycleError:
-            return None
+        counts: dict[str, int] = {}
+        waiting = {name: self._parents[name] & inside for name in inside}
+        while waiting:
+            ready = [name for name, needed in waiting.items() if needed <= counts.keys()]
+            if not ready:
+                return None
+            for name in ready:
+                direct = len(self._parents[name] & members)
+                counts[name] = direct + sum(counts[parent] for parent in waiting.pop(name))
         return counts[target]
 
 

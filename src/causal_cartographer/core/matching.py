@@ -32,14 +32,15 @@ LOOP = "a loop lies between the blanket and the target"
 MANY_PATHS = f"{TOO_MANY_PATHS} or more paths lead to the target"
 NOT_EXACT = "the blanket leaves a cause open"
 NO_REST = "the blanket has no more than K members"
+NO_CAUSE_SHARED = "the two worlds agree on no near cause"
 NOT_K = "the worlds do not differ on exactly K members"
 DESCENDS = "a shared member descends from the intervention"
 AROUND = "a variable that differs reaches the target around the blanket"
 DISAGREE = "worlds disagree on the label"
 REPEAT = "the same query was found already"
 CONDITIONS = (
-    NOTHING_SHARED, NO_BLANKET, LOOP, MANY_PATHS, NOT_EXACT, NO_REST, NOT_K, DESCENDS, AROUND,
-    DISAGREE, REPEAT,
+    NOTHING_SHARED, NO_BLANKET, NO_REST, NO_CAUSE_SHARED, DESCENDS, LOOP, MANY_PATHS, NOT_EXACT,
+    NOT_K, AROUND, DISAGREE, REPEAT,
 )  # fmt: skip
 
 Values: TypeAlias = tuple[tuple[str, Facets], ...]
@@ -75,8 +76,12 @@ class Funnel:
         self.candidates += count
         self.removed[reason] += count
 
+    def narrow(self, worlds: WorldSet, passing: WorldSet, reason: str) -> WorldSet:
+        self.turn_away(reason, (worlds & ~passing).bit_count())
+        return worlds & passing
+
     def steps(self) -> dict[str, int]:
-        """The conditions that removed any, in the order in which they apply."""
+        """The conditions that removed any, with how many."""
         return {reason: self.removed[reason] for reason in CONDITIONS if self.removed[reason]}
 
 
@@ -86,7 +91,7 @@ class _Group:
 
     cut: Cut
     changed: Names
-    factual: WorldSet
+    factual: WorldSet = 0
     labelling: WorldSet = 0
 
 
@@ -150,33 +155,36 @@ class Matcher:
     ) -> dict[tuple[Cut, Names, Values], _Group]:
         groups: dict[tuple[Cut, Names, Values], _Group] = {}
         valuing = self._index.valuing(target)
-        others = valuing.bit_count() - 1
-        for world in positions(valuing) if others > 0 else ():
-            partners = self._sharing_a_value(world, target) & valuing & ~(1 << world)
-            count = partners.bit_count()
-            funnel.turn_away(NOTHING_SHARED, others - count)
-            if not count:
+        for world in positions(valuing) if valuing.bit_count() > 1 else ():
+            causes, partners = self._prospects(target, world, k, funnel)
+            if not partners:
                 continue
-            causes = self._cutter.near_causes(target, self._index.values[world])
-            if reason := self._why_hopeless(causes, k):
-                funnel.turn_away(reason, count)
-                continue
-            for cut in self._usable_cuts(target, causes, count, funnel):
+            for cut in self._usable_cuts(target, causes, partners.bit_count(), funnel):
                 values = tuple((n, self._index.values[world][n]) for n in sorted(cut.members))
                 for changed, factual in self._sound_splits(values, partners, k, funnel):
-                    group = groups.setdefault((cut, changed, values), _Group(cut, changed, factual))
+                    group = groups.setdefault((cut, changed, values), _Group(cut, changed))
+                    group.factual |= factual
                     group.labelling |= 1 << world
         return groups
 
-    def _why_hopeless(self, causes: Names, k: int) -> str | None:
-        """Spares the search for blankets where none could meet condition 2, as among hubs."""
+    def _prospects(self, target: str, world: int, k: int, funnel: Funnel) -> tuple[Names, WorldSet]:
+        """A label world's near causes, and the factual worlds that may yet match it. These cheap
+        tests spare most searches for blankets, which are dear among hubs."""
+        values = self._index.values[world]
+        others = self._index.valuing(target) ^ (1 << world)
+        partners = funnel.narrow(others, self._sharing_a_value(world, target), NOTHING_SHARED)
+        causes = self._cutter.near_causes(target, values) if partners else frozenset()
         if len(causes) <= k:
-            return NO_REST if causes else NO_BLANKET
+            return causes, funnel.narrow(partners, 0, NO_REST if causes else NO_BLANKET)
+        sharing = apart = 0
         for shared in causes:
-            apart = (name for name in causes - {shared} if not self._cutter.reaches(name, shared))
-            if len(list(islice(apart, k))) == k:
-                return None
-        return DESCENDS
+            agreeing = self._index.agreeing(shared, values[shared]) & partners
+            free = (name for name in causes - {shared} if not self._cutter.reaches(name, shared))
+            sharing |= agreeing
+            if agreeing & ~apart and len(list(islice(free, k))) == k:
+                apart |= agreeing
+        partners = funnel.narrow(partners, sharing, NO_CAUSE_SHARED)
+        return causes, funnel.narrow(partners, apart, DESCENDS)
 
     def _sharing_a_value(self, world: int, target: str) -> WorldSet:
         """The worlds that agree with this one on some variable besides the target."""

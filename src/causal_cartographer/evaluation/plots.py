@@ -46,7 +46,7 @@ def all_plots(scores: Sequence[Score], items: Sequence[LabelledQuery]) -> Iterat
         shown = [kind for kind in kinds if any(values(score.within(kind)) for score in scores)]
         if shown:
             yield Plot(measure, figures, [partial(_spread, scores, k, measure) for k in shown])
-    if with_model := [score for score in scores if score.model]:
+    if with_model := [score for score in scores if score.usage.calls]:
         panels = [partial(_cost, with_model, name) for name in _PLOTTED_COSTS]
         yield Plot("Cost of one query", "9", panels, 3, 1.2 + 0.45 * len(with_model))
     for kind in CLASSES:
@@ -131,7 +131,8 @@ def _types(scores: Sequence[Score], kind: str, axes: "Axes") -> None:
     asked = max((score.within(kind).results for score in scores), key=len)
     labels = Counter(each for result in asked for each in types_of(result.item.expected))
     for place, each in enumerate(LABEL_TYPES):
-        axes.hlines(labels[each], place - 0.45, place + 0.45, color="#222222", linestyle=":")
+        if labels[each]:
+            axes.hlines(labels[each], place - 0.45, place + 0.45, color="#222222", linestyle=":")
     axes.locator_params(axis="y", integer=True)
     axes.set(title=f"{kind.capitalize()} queries", ylabel="Answers (dotted: labels)")
 
