@@ -81,7 +81,8 @@ def _accuracy(scores: Sequence[Score], kind: str, axes: "Axes") -> None:
     for row, where in zip(rates, places, strict=True):
         for rate, place in zip(row, where, strict=True):
             if rate.total:
-                axes.vlines(place, *(100 * end for end in rate.interval), color="#222222", lw=1)
+                low, high = rate.interval
+                axes.vlines(place, 100 * low, 100 * high, color="#222222", lw=1)
     axes.set(title=f"{kind.capitalize()} queries", ylabel="Right, % (95% interval)", ylim=(0, 102))
 
 
@@ -123,11 +124,10 @@ def _confusion(score: Score, kind: str, axes: "Axes") -> None:
 
 def _types(scores: Sequence[Score], kind: str, axes: "Axes") -> None:
     def counts(score: Score) -> list[float]:
-        seen = Counter(t for r in score.within(kind).results for t in types_of(r.given) or ["none"])
-        return [seen[each] for each in groups]
+        given = [types_of(result.given) for result in score.within(kind).results]
+        return [*(sum(each in types for types in given) for each in LABEL_TYPES), given.count([])]
 
-    groups = [*LABEL_TYPES, "none"]
-    _bars(axes, groups, [(score.name, counts(score)) for score in scores])
+    _bars(axes, [*LABEL_TYPES, "none"], [(score.name, counts(score)) for score in scores])
     asked = max((score.within(kind).results for score in scores), key=len)
     labels = Counter(each for result in asked for each in types_of(result.item.expected))
     for place, each in enumerate(LABEL_TYPES):
