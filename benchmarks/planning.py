@@ -30,7 +30,7 @@ class PromptCounter:
     def __init__(self, tokenizer_file):
         from tokenizers import Tokenizer
 
-        self.tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        self.tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
         self.sizes = []
 
     def complete(self, request):

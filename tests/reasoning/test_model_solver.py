@@ -23,11 +23,12 @@ def test_a_step_sees_its_quote_and_the_facts_and_gives_change_and_trend():
     backend = preferring("higher", "flat")
     answer = ask(make_graph(links, told_in(links, [facts])), {"demand": "up"}, "price", backend)
     assert answer.answer == Setting("flat", change="higher")
-    assert backend.requests[0].user.splitlines()[:4] == [
+    assert backend.requests[0].user.splitlines()[:5] == [
         '- demand raises price: "demand moved price"',
         "- supply lowers price",
         "In fact: demand is down. price is down. supply is up.",
         "Suppose: demand is higher (up).",
+        "demand pushes it higher.",
     ]
     assert answer.usage.calls == 2
 
@@ -118,11 +119,23 @@ def test_text_is_written_by_the_model():
     assert answer.conclusion.endswith("policy would have been rates on hold instead of rate cut.")
 
 
-def test_an_estimate_must_agree_with_the_change_and_is_called_one():
+@pytest.mark.parametrize(("reply", "value"), [("2 * 1.4", 2.8), ("1.5", None)])
+def test_an_estimate_is_called_one_and_must_agree_with_the_change(reply, value):
     graph = make_graph([("crude", "fuel", 1)], [world({"crude": "$50", "fuel": "$2"})])
-    answer = ask(graph, {"crude": 75}, "fuel", ScriptedBackend(["higher", "1.5", "2.8"]))
-    assert answer.answer == Setting(value=2.8, unit="USD", change="higher")
+    answer = ask(graph, {"crude": 75}, "fuel", ScriptedBackend(["higher", "{crude}", reply]))
+    assert (answer.answer.value, answer.answer.change) == (value, "higher")
     assert any("estimate" in line for line in answer.assumptions)
+
+
+def test_numbers_pass_along_links_that_state_their_rates():
+    links = [
+        {"cause": "a", "effect": "b", "description": "each unit of a adds 3 to b"},
+        {"cause": "b", "effect": "c", "description": "c is 2 times b"},
+    ]
+    graph = make_graph(links, [world({"a": 1, "b": 5, "c": 10})])
+    backend = ScriptedBackend(["5 + 3 * (2 - 1)", "2 * 8"])
+    assert ask(graph, {"a": 2}, "c", backend).answer == Setting(value=16, change="higher")
+    assert "b is higher (8)" in backend.requests[1].user
 
 
 def test_hubs_and_long_chains_keep_to_their_budgets():

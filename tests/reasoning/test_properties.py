@@ -41,6 +41,11 @@ def arbitrary():
     return ScriptedBackend(lambda r: r.choices[zlib.crc32(r.user.encode()) % len(r.choices)])
 
 
+def still_rising(request):
+    """A model that follows the push, and holds that every trend is up."""
+    return "up" if "up" in request.choices else re.search(r"pushes it (\w+)", request.user)[1]
+
+
 def network_of(links):
     return nx.DiGraph((link["cause"], link["effect"]) for link in links)
 
@@ -100,10 +105,7 @@ def test_a_cause_that_only_dampens_a_rise_still_shows_downstream(signs):
         *zip(chain, chain[1:], signs, strict=False),
     ]
     graph = make_graph(links, [world({"demand": "up", "supply": "flat", "price": "up"})])
-    replies = iter(
-        ["lower", *("higher" if signs[: i + 1].count(-1) % 2 else "lower" for i in range(5))]
-    )
-    for backend in (None, ScriptedBackend(lambda _: next(replies))):
+    for backend in (None, ScriptedBackend(still_rising)):
         answer = ask(graph, {"supply": "up"}, chain[-1], backend)
         assert answer.answer.change == ("higher" if signs.count(-1) % 2 else "lower")
         assert answer.steps[1].value.trend != "down"

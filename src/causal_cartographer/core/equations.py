@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from causal_cartographer.core.domains import domain
 from causal_cartographer.core.formulas import Formula, FormulaError, parse_formula
 from causal_cartographer.core.graph import Graph
-from causal_cartographer.core.signs import TRENDS, equal, is_number, way
+from causal_cartographer.core.signs import TRENDS, equal, is_number, tidied, way
 from causal_cartographer.core.unknowns import Linear, UndecidableError, identity, solve, unknown
 from causal_cartographer.core.values import Scalar, Setting, parse_setting
 
@@ -77,10 +77,7 @@ class Equations:
             return Setting()
         if isinstance(value, str) and self.graph.variables[name].type == "trend" and value.strip():
             return parse_setting(value)
-        if isinstance(value, float):
-            value = float(f"{value:.14g}")
-            value = int(value) if value.is_integer() and abs(value) < 2**53 else value
-        return Setting(value=value, unit=unit if is_number(value) else None)
+        return Setting(value=tidied(value), unit=unit) if is_number(value) else Setting(value=value)
 
     def is_exact(self, name: str, value: Value) -> bool:
         return isinstance(value, bool | str) or self.states(name) is not None

@@ -60,7 +60,7 @@ def _open_loops(
     graph: Graph, inputs: defaultdict[str, list[str]], depth: Mapping[str, int]
 ) -> list[Ends]:
     """Cut the links in a loop that lead back inward, and then any that still close one."""
-    loops = _formula_loops(graph, inputs)
+    loops = _loops_among({name for name in inputs if graph.variables[name].formula}, inputs)
     # A loop of formulas takes the place of its nearest member, and so is never cut inside.
     rank = {name: (depth[name], name) for name in inputs}
     for loop in loops:
@@ -69,9 +69,11 @@ def _open_loops(
     cut = [(n, n) for n in inputs if n in inputs[n] and n not in in_formula_loop]
     for name, _ in cut:
         inputs[name].remove(name)
+    suspects = set(rank)
     for compared in (1, 2):  # by depth alone, and then by depth and name
-        for group in list(components(rank, lambda n: [p for p in inputs[n] if p in rank])):
-            members = set(group) if len(group) > 1 else set()
+        groups = _loops_among(suspects, inputs)
+        suspects = {name for group in groups for name in group}
+        for members in map(set, groups):
             for effect in members:
                 own = rank[effect][:compared]
                 back = [p for p in inputs[effect] if p in members and rank[p][:compared] > own]
@@ -80,9 +82,8 @@ def _open_loops(
     return cut
 
 
-def _formula_loops(graph: Graph, inputs: Mapping[str, list[str]]) -> list[list[str]]:
-    exact = {name for name in inputs if graph.variables[name].formula}
-    groups = components(sorted(exact), lambda name: [p for p in inputs[name] if p in exact])
+def _loops_among(names: set[str], inputs: Mapping[str, list[str]]) -> list[list[str]]:
+    groups = components(names, lambda name: [cause for cause in inputs[name] if cause in names])
     return [group for group in groups if len(group) > 1 or group[0] in inputs[group[0]]]
 
 

@@ -36,6 +36,16 @@ def is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
+def tidied(number: float) -> float:
+    """A number without the dust that floating-point arithmetic leaves.
+
+    >>> tidied(0.1 + 0.2), tidied(6.0)
+    (0.3, 6)
+    """
+    rounded = float(f"{number:.14g}") if isinstance(number, float) else number
+    return int(rounded) if rounded % 1 == 0 and abs(rounded) < 2**53 else rounded
+
+
 def equal(first: Scalar, second: Scalar) -> bool:
     if isinstance(first, str) or isinstance(second, str):
         return str(first).casefold().split() == str(second).casefold().split()

@@ -13,7 +13,7 @@ from causal_cartographer.core.domains import domain
 from causal_cartographer.core.equations import Values
 from causal_cartographer.core.graph import Link
 from causal_cartographer.core.scenarios import ContradictionError, Scenarios
-from causal_cartographer.core.signs import TRENDS, combined, heading, is_number, push_of
+from causal_cartographer.core.signs import TRENDS, combined, heading, push_of
 from causal_cartographer.core.unknowns import identity
 from causal_cartographer.core.values import Setting
 from causal_cartographer.reasoning.answers import Stage, Step
@@ -170,14 +170,14 @@ class Abduction:
             return [judge.value(case, may_pass)]
         if variable.type in ("text", "category"):
             return [judge.text(case)]
-        verdicts = [judge.trend(case, may_pass)]
         asked = variable.name == self._bench.situation.query.target
-        in_formula = self._bench.equations.involves(variable.name)
-        has_numbers = any(is_number(each.value) for each in case.facts.values())
-        if variable.type == "number" and has_numbers and (asked or in_formula):
-            verdicts.append(judge.number(case, self._bench.situation.unit(variable.name)))
-            self._bench.note(ESTIMATE_NOTE, variable.name)
-        return verdicts
+        is_used = asked or case.has_rates or self._bench.equations.involves(variable.name)
+        if not (case.is_numeric and is_used):
+            return [judge.trend(case, may_pass)]
+        self._bench.note(ESTIMATE_NOTE, variable.name)
+        has_trends = any(each.trend for each in case.facts.values())
+        number = judge.number(case, self._bench.situation.unit(variable.name))
+        return [judge.trend(case, may_pass), number] if has_trends else [number]
 
     def _stated_causes(self, name: str) -> list[Link]:
         links = (self._graph.links[cause, name] for cause in self._graph.parents(name))

@@ -7,6 +7,7 @@ from itertools import product
 
 from causal_cartographer.core.domains import domain
 from causal_cartographer.core.graph import Graph, Link, Variable
+from causal_cartographer.core.signs import CHANGES, TRENDS, is_number, push_of, way
 from causal_cartographer.core.values import Setting
 from causal_cartographer.reasoning.answers import Citation
 from causal_cartographer.reasoning.wording import level, verb
@@ -37,6 +38,31 @@ class Case:
         """Each neighbour's setting in the world that the step is about."""
         known = {**self.facts, **self.supposed}
         return {each.name: known.get(each.name, Setting()) for each in self.neighbours}
+
+    @property
+    def pushes(self) -> str:
+        """Which way the signs say each cause pushes. Small models slip on a double negative."""
+        sentences = []
+        for link, _ in self.links:
+            if self.supposed:
+                push = push_of(link.sign, way(self.supposed.get(link.cause, Setting()).change))
+            else:
+                push = push_of(link.sign, way(self.facts.get(link.cause, Setting()).trend))
+            if push and link.effect == self.subject.name:
+                word = CHANGES[push] if self.supposed else TRENDS[push]
+                sentences.append(f"{link.cause} pushes it {word}.")
+        return " ".join(sentences)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether the subject is a number, and a neighbour has one to work it out from."""
+        settings = (self.supposed or self.facts).values()
+        return self.subject.type == "number" and any(is_number(each.value) for each in settings)
+
+    @property
+    def has_rates(self) -> bool:
+        """Whether a link's description has figures in it, and so may say how much."""
+        return any(re.search(r"\d", link.description or "") for link, _ in self.links)
 
     def completions(self) -> list["Case"]:
         """The case with each state of its unknown neighbours in turn, if there are few."""

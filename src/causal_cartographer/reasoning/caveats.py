@@ -42,7 +42,7 @@ def _about_the_world(situation: Situation, plan: Plan, steps: Sequence[Step]) ->
         yield f"The factual world is {documents} together, with each value by majority."
         disputed = (
             f"{name} ({_tally(group.disagreements[name])})"
-            for name in dict.fromkeys([*query.do, query.target, *sorted(worked_out | causes)])
+            for name in dict.fromkeys([*query.do, *query.targets, *sorted(worked_out | causes)])
             if name in group.disagreements and name not in query.hidden
         )
         if text := listed(disputed, most=12):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.queries import Query
 from causal_cartographer.core.signs import is_number
+from causal_cartographer.core.values import Setting
 from causal_cartographer.errors import NotFoundError
 from causal_cartographer.reasoning.wording import listed
 
@@ -28,7 +29,7 @@ def over_concepts(
             notes.append(f'"{name}" is taken to cover {listed(members, most=12)}.')
         return members or [name]
 
-    do = {}
+    do: dict[str, Setting] = {}
     for name, setting in query.do.items():
         members = meant(name)
         if len(members) > 1 and is_number(setting.value):

@@ -19,7 +19,7 @@ from causal_cartographer.core.signs import (
 from causal_cartographer.core.values import Setting
 from causal_cartographer.reasoning.answers import Step
 from causal_cartographer.reasoning.cases import MOST_NEIGHBOURS, Case
-from causal_cartographer.reasoning.judge import Judge
+from causal_cartographer.reasoning.judge import Judge, Verdict
 from causal_cartographer.reasoning.wording import level, listed
 from causal_cartographer.reasoning.workbench import (
     ESTIMATE_NOTE,
@@ -99,29 +99,47 @@ class Influence:
         return self._bench.judged(self._step(replace(verdict.setting, change=change)), verdict)
 
     def _direction(self, judge: Judge, case: Case) -> Step:
+        if case.is_numeric and case.has_rates and is_number(self._factual.value):
+            found = self._estimate(judge, case)
+            setting = replace(found.setting, change=compare(found.setting, self._factual))
+            trend = shifted(self._factual, setting.change or "unknown").trend
+            return self._bench.judged(self._step(replace(setting, trend=trend)), found)
         verdicts = [judge.change(case)]
         change = verdicts[0].setting.change or "unknown"
         setting = self._with_level(shifted(self._factual, change))
-        situation = self._bench.situation
-        is_target = self._name == situation.query.target
         if way(change) and not (self.push and way(change) == -self.push):
-            has_trend = self._factual.trend or self._name in situation.query.hidden
-            if is_target and has_trend and not level(setting):
+            if not level(setting) and self._wants_trend():
                 may_pass = not all(each.trend for each in self._moved.values())
                 verdicts.append(judge.trend(case, may_pass, change))
                 setting = replace(setting, trend=verdicts[-1].setting.trend)
-            if (is_target or self._bench.equations.involves(self._name)) and self._has_numbers():
-                found = judge.number(case, situation.unit(self._name), change).setting
-                setting = replace(setting, value=found.value, unit=found.unit)
-                self._bench.note(ESTIMATE_NOTE, self._name)
+            if self._wants_number(case):
+                setting = self._with_estimate(setting, self._estimate(judge, case).setting)
         return self._bench.judged(self._step(setting), *verdicts)
 
-    def _has_numbers(self) -> bool:
-        """Whether there is anything to size an estimate by, or a number is all that was seen."""
-        sized = any(is_number(each.value) for each in self._moved.values())
+    def _wants_trend(self) -> bool:
+        """A trend is worth a call for the target, and on the way to it while trends last."""
+        query = self._bench.situation.query
+        on_the_way = query.target is not None and all(s.trend for s in self._moved.values())
+        had_trend = self._factual.trend or self._name in query.hidden
+        return bool(had_trend) and (self._name == query.target or on_the_way)
+
+    def _wants_number(self, case: Case) -> bool:
+        """Only where it is used, and there is something to size it by or nothing else to give."""
+        is_target = self._name == self._bench.situation.query.target
+        is_used = is_target or case.has_rates or self._bench.equations.involves(self._name)
         if is_number(self._factual.value):
-            return sized or not self._factual.trend
-        return sized and self._variable.type == "number" and not self._factual.trend
+            return is_used and (case.is_numeric or not self._factual.trend)
+        return is_used and case.is_numeric and not self._factual.trend
+
+    def _estimate(self, judge: Judge, case: Case) -> Verdict:
+        self._bench.note(ESTIMATE_NOTE, self._name)
+        return judge.number(case, self._bench.situation.unit(self._name))
+
+    def _with_estimate(self, setting: Setting, found: Setting) -> Setting:
+        if compare(found, self._factual) in (setting.change, "unknown"):
+            return replace(setting, value=found.value, unit=found.unit)
+        self._bench.note("The estimate for {} went against its change, and is dropped.", self._name)
+        return setting
 
     def _checked(self, step: Step) -> Step:
         """Signs are what the sources say, so where they all agree the model cannot reverse them

@@ -7,8 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from causal_cartographer.core.domains import domain
-from causal_cartographer.core.signs import is_number, units_agree
+from causal_cartographer.core.formulas import parse_formula
+from causal_cartographer.core.signs import is_number, tidied, units_agree
 from causal_cartographer.core.values import Scalar, Setting, format_value, parse_quantity
+from causal_cartographer.errors import InputError
 from causal_cartographer.models.backend import Request
 from causal_cartographer.models.model import Model
 from causal_cartographer.models.prompts import load_prompt
@@ -26,7 +28,11 @@ _CHANGES = {
     "unclear": Setting(change="unknown"),
 }
 _TRENDS = {"up": Setting("up"), "down": Setting("down"), "flat": Setting("flat")}
-_NUMBER = r'root ::= "-"? [0-9]{1,15} ("." [0-9]{1,6})?'
+_ARITHMETIC = r"""
+root ::= sum
+sum ::= term (" " [-+*/] " " term){0,6}
+term ::= "-"? ([0-9]{1,15} ("." [0-9]{1,6})? | "(" sum ")")
+"""
 _MOST_TEXT_WORDS = 12
 
 
@@ -51,14 +57,14 @@ class Judge:
 
     def change(self, case: Case) -> Verdict:
         question = f"Is {case.subject.name} then higher, lower, same or unclear?"
-        return self._choose(_request("step", case, question), _CHANGES)
+        return self._choose(_request("step", case, case.pushes, question), _CHANGES)
 
     def trend(self, case: Case, may_pass: bool, change: str | None = None) -> Verdict:
         name = case.subject.name
         question = f"{name} is then {change}. " if change else ""
         question += f"Is {name} up, down or flat" + (", or can't tell?" if may_pass else "?")
         options = _TRENDS | ({"can't tell": _UNKNOWN} if may_pass else {})
-        return self._choose(_request("step", case, question), options)
+        return self._choose(_request("step", case, case.pushes, question), options)
 
     def value(self, case: Case, may_pass: bool) -> Verdict:
         """One of a boolean's or a category's values."""
@@ -100,21 +106,22 @@ class Judge:
                 fitting.add(setting)
         return _concluded(fitting, verdicts)
 
-    def number(self, case: Case, unit: str | None, change: str | None = None) -> Verdict:
-        """An estimate, which must lie on the side of the factual number that `change` says."""
-        before = case.facts.get(case.subject.name, _UNKNOWN).value
+    def number(self, case: Case, unit: str | None) -> Verdict:
+        """The model writes the sum and code works it out, as models slip in arithmetic."""
 
         def read(text: str) -> Setting:
             found = parse_quantity(text.rstrip("."))
-            if found is None or not units_agree(found.unit, unit):
-                raise ValueError(f"it must be one number{f', in {unit}' if unit else ''}")
-            if change and is_number(before) and _side(found.value, before) != change:
-                raise ValueError(f"it must be {change} than {before}")
-            return Setting(value=found.value, unit=unit)
+            try:
+                value = found.value if found else parse_formula(text).evaluate({})
+            except (InputError, KeyError):
+                value = None
+            if not is_number(value) or not units_agree(found and found.unit, unit):
+                raise ValueError("it must be one number, or arithmetic in numbers alone")
+            return Setting(value=tidied(value), unit=unit)
 
-        question = f"{case.subject.name} is then {change}. " if change else ""
-        question += f"Estimate {case.subject.name}{f' in {unit}' if unit else ''}: one number."
-        request = replace(_request("step", case, question), grammar=_NUMBER, max_tokens=24)
+        question = f"What is {case.subject.name}{' then' * bool(case.supposed)}"
+        question += f", in {unit}?" if unit else "?"
+        request = replace(_request("number", case, question), grammar=_ARITHMETIC, max_tokens=64)
         return Verdict(self._model.ask(request, read))
 
     def text(self, case: Case) -> Verdict:
@@ -154,8 +161,9 @@ def _concluded(found: set[Setting], verdicts: Sequence[Verdict]) -> Verdict:
     return Verdict(setting, None, math.prod(shares) if shares else None, verdicts[0].basis)
 
 
-def _request(prompt: str, case: Case | str, question: str) -> Request:
-    return replace(load_prompt(__package__, prompt), user=f"{case}\n{question}", max_tokens=16)
+def _request(prompt: str, *parts: Case | str) -> Request:
+    user = "\n".join(filter(None, map(str, parts)))
+    return replace(load_prompt(__package__, prompt), user=user, max_tokens=16)
 
 
 def _labelled(values: Sequence[Scalar]) -> tuple[dict[str, Setting], str]:
@@ -168,8 +176,3 @@ def _labelled(values: Sequence[Scalar]) -> tuple[dict[str, Setting], str]:
         return dict(zip(words, settings, strict=True)), " or ".join(words)
     offered = " or ".join(f"{a}) {word}" for a, word in zip(letters, words, strict=False))
     return dict(zip(letters, settings, strict=False)), offered
-
-
-def _side(value: Scalar | None, other: Scalar | None) -> str:
-    difference = float(value or 0) - float(other or 0)
-    return "higher" if difference > 0 else "lower" if difference < 0 else "the same"

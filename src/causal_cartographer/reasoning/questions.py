@@ -67,15 +67,10 @@ def read_question(question: str, vocabulary: Vocabulary, model: Model) -> Readin
         return _resolve(phrase, draft, vocabulary, model)
 
     dates = (None, None) if world else (period.since, period.until)
-    return Reading(
-        question,
-        draft.kind,
-        {resolve(phrase): setting for phrase, setting in draft.do.items()},
-        draft.target and resolve(draft.target),
-        draft.on and resolve(draft.on),
-        world,
-        *dates,
-    )
+    do = {resolve(phrase): setting for phrase, setting in draft.do.items()}
+    target, on = (phrase and resolve(phrase) for phrase in (draft.target, draft.on))
+    # Nobody asks what a variable would be if it were set, so that is a slip: show every effect.
+    return Reading(question, draft.kind, do, None if target in do else target, on, world, *dates)
 
 
 def _find_world(question: str, graph: Graph) -> tuple[str | None, str]:

@@ -17,7 +17,7 @@ from causal_cartographer.reasoning.wording import listed
 MODEL_STEPS = 20
 
 HUB_NOTE = f"The model saw only the {MOST_NEIGHBOURS} leading causes of {{}}."
-ESTIMATE_NOTE = "The number for {} is the model's estimate, and rests on no formula."
+ESTIMATE_NOTE = "The number for {} is the model's estimate; a formula would make it exact."
 ONLY_CAUSES_NOTE = "Values read from signs assume that no cause outside the atlas moves {}."
 
 
@@ -45,7 +45,7 @@ class Workbench:
         self.cases = Caseworker(self.graph, situation.cite)
         self.model = model if model and not model.is_none and options.model_steps else None
         self.bases: set[str] = set()
-        self._judge = self.model and Judge(self.model, options.samples)
+        self._judge = Judge(self.model, options.samples) if self.model else None
         self._budget = options.model_steps
         self._judged: set[tuple[str, str]] = set()
         self._notes: dict[str, dict[str, None]] = {}
