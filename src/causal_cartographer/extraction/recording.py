@@ -101,7 +101,8 @@ class Recording:
             confidence=finding.confidence,
         )
         key = (name_key(cause), name_key(effect), quote.end)
-        self._claims.setdefault(key, replace(claim, **finding.details))
+        if key not in self._claims or quote.start > (self._claims[key].start or 0):
+            self._claims[key] = replace(claim, **finding.details)  # the tightest quote wins
         self.add_observation(self.observe(finding.effect, names), rank=0)
         self.add_observation(self.observe(finding.cause, names), rank=1)
         return True

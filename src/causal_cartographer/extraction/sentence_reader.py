@@ -50,9 +50,10 @@ class SentenceReader:
             raise ModelSetupError("Reading documents needs a model. Leave out `--model none`.")
         recording, text = Recording(document, self.name), document.text
         before: Span | None = None
+        findings: list[Finding] = []
         for window in windows(text):
             screening = self._gate.screen(text, window)
-            findings = _findings(recording, window, screening, model)
+            findings = _without_shortcuts(_findings(recording, window, screening, model), findings)
             phrases = screening.phrases if screening else ()
             ends = [end for finding in findings for end in (finding.cause, finding.effect)]
             names = {phrase.span: neutral_name(phrase, text) for phrase in (*phrases, *ends)}
@@ -85,7 +86,7 @@ def _findings(
         candidates = [each for each in screening.candidates if _likelihood(each) >= _WORTH_CHECKING]
         if model.backend.is_small and (candidates or screening.causal < _SENSED):
             checked = (_checked(each, text, window, model) for each in candidates)
-            return _without_shortcuts([each for each in checked if _likelihood(each) >= 0.5])
+            return [each for each in checked if _likelihood(each) >= 0.5]
         if not candidates and screening.causal < _PASSES:
             return []
     listed = list_claims(text, window.span, model, recording.dropped)
@@ -109,16 +110,17 @@ def _checked(candidate: Finding, text: str, window: Window, model: Model) -> Fin
     return replace(candidate, confidence=round(min(likelihood, _MOST_CONFIDENCE), 2))
 
 
-def _without_shortcuts(findings: list[Finding]) -> list[Finding]:
+def _without_shortcuts(findings: list[Finding], earlier: list[Finding]) -> list[Finding]:
     """Drop the weaker of two opposite claims, and A to C where the chain has A to B to C."""
     kept: dict[tuple[Span, Span], Finding] = {}
     for finding in sorted(findings, key=_likelihood, reverse=True):
         if (finding.effect.span, finding.cause.span) not in kept:
             kept[finding.cause.span, finding.effect.span] = finding
+    steps = kept.keys() | {(finding.cause.span, finding.effect.span) for finding in earlier}
     return [
         finding
         for (cause, effect), finding in kept.items()
-        if not any(start == cause and (middle, effect) in kept for start, middle in kept)
+        if not any(start == cause and (middle, effect) in steps for start, middle in steps)
     ]
 
 
