@@ -70,12 +70,20 @@ def test_a_malformed_reply_fails_the_document():
         read("Moves slowed because rents are up.", lambda request: "Sure! Rents matter.")
 
 
-def test_a_bare_name_takes_its_subject_from_the_text_and_never_from_its_partner():
-    replies = ["yes", "diesel", "Trucking"]
-    evidence, requests = read("Higher diesel taxes cut demand.", replies, title="Trucking")
-    assert evidence.claims[0].effect == "trucking demand"
-    assert evidence.claims[0].effect_text == "demand"
-    assert requests[-1].follow_ups[0][0] == "diesel"
+@pytest.mark.parametrize(
+    ("text", "title", "name"),
+    [
+        ("Loan demand rose. Higher tolls cut demand.", None, "loan demand"),
+        ("Hoteliers spoke. Higher tolls cut demand.", None, "hotel demand"),
+        ("Higher tolls cut demand.", "Survey, Ohio: Trucking", "trucking demand"),
+        ("Higher tolls cut demand.", "Survey, St. Louis: Prices", "St. Louis demand"),
+        ("Higher tolls cut demand.", "Ferries", "ferries demand"),
+        ("Higher bank fees cut demand.", "A long headline about nothing", "demand"),
+    ],
+)
+def test_a_bare_name_takes_its_subject_from_the_passage_but_not_from_its_partner(text, title, name):
+    (claim,) = read(text, ["yes"], title=title)[0].claims
+    assert (claim.effect, claim.effect_text) == (name, "demand")
 
 
 def test_a_chain_keeps_its_steps_and_drops_its_shortcut():

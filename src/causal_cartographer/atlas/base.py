@@ -59,7 +59,7 @@ class AtlasBase:
         )
         atlas = cls(
             Path(path).expanduser(),
-            make_backend(model, options) if isinstance(model, str) else model,
+            make_backend(model, options),
             make_embedder(embeddings, options) if isinstance(embeddings, str) else embeddings,
         )
         _ = atlas.exists  # refuses a file that is not an atlas now, before any work

@@ -22,9 +22,10 @@ _SPELLINGS = {
 _GENERIC = frozenset(
     """activity availability backlog business capacity challenge change competition concern
     condition confidence cost decline delay demand disruption expectation expense growth impact
-    increase inventory issue level loss margin market order outlook output performance pressure
-    price pricing problem production profit rate result revenue risk sales sentiment shipment
-    shortage slowdown spending supply traffic uncertainty volume weakness work""".split()
+    increase industry inventory issue level loss margin market operation order outlook output
+    performance pressure price pricing problem production profit rate result revenue risk sales
+    sector sentiment shipment shortage slowdown spending supply traffic uncertainty
+    volume weakness work""".split()
 )
 _EMPTY_QUALIFIERS = frozenset("overall general total average net new current future".split())
 _REFERENCE = re.compile(r"\{([^{}]+)\}")

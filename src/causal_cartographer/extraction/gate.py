@@ -14,8 +14,10 @@ from typing import Protocol
 import numpy as np
 
 from causal_cartographer.core.evidence import Direction
+from causal_cartographer.core.names import name_key
 from causal_cartographer.extraction.findings import Finding, Phrase
 from causal_cartographer.extraction.gate_network import GateNetwork, Scores
+from causal_cartographer.extraction.name_guards import is_measure, why_different
 from causal_cartographer.extraction.sentences import Span
 from causal_cartographer.extraction.windows import Tokens, Window, tokenise
 
@@ -107,7 +109,17 @@ def _phrase_ranges(words: list[str], tokens: Tokens, scores: Scores) -> list[tup
             ranges.append((i, i + 1))
     solid = [word[0].isalnum() and word not in _LOOSE_ENDS for word in words]
     kept = ([i for i in range(*each) if solid[i]] for each in ranges)
-    return [(each[0], each[-1] + 1) for each in kept if each]
+    return [part for each in kept if each for part in _listed(words, each[0], each[-1] + 1)]
+
+
+def _listed(words: list[str], start: int, end: int) -> list[tuple[int, int]]:
+    """Split "sales and home prices" in two, but not "corn and soybean prices"."""
+    for i in range(start + 1, end - 1):
+        measures = (name_key(words[i - 1]), name_key(words[end - 1]))
+        is_pair = words[i] == "and" and all(map(is_measure, measures))
+        if is_pair and why_different(*measures):
+            return [(start, i), *_listed(words, i + 1, end)]
+    return [(start, end)]
 
 
 def _phrase(tokens: Tokens, scores: Scores, start: int, end: int) -> Phrase:

@@ -7,16 +7,19 @@ normalised (`name_key`): lower case, singular, with the measure last.
 import re
 from importlib import resources
 
-from causal_cartographer.core.names import is_generic
+from causal_cartographer.core.names import is_generic, name_key
+
+
+def word_list(file: str) -> list[str]:
+    text = (resources.files(__package__) / "words" / file).read_text("utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
 
 
 def _senses(file: str) -> dict[str, tuple[int, int]]:
     """Each line of a word list holds rival senses split by `|`, each a list of synonyms."""
-    text = (resources.files(__package__) / "words" / file).read_text("utf-8")
-    lines = (line for line in text.splitlines() if line and not line.startswith("#"))
     return {
-        word.replace("_", " "): (group, sense)
-        for group, line in enumerate(lines)
+        name_key(word.replace("_", " ")): (group, sense)
+        for group, line in enumerate(word_list(file))
         for sense, words in enumerate(line.split("|"))
         for word in words.split()
     }
@@ -77,8 +80,28 @@ def senses(key: str) -> set[object]:
     return {_MEASURES.get(word) or _RIVALS.get(word) or word[:4] for word in content_words(key)}
 
 
+def is_measure(word: str) -> bool:
+    return name_key(word) in _MEASURES
+
+
 def is_place(word: str) -> bool:
-    return word.casefold() in _PLACES
+    return name_key(word) in _PLACES
+
+
+def places_in(text: str) -> list[str]:
+    """The known places that a text names, as it writes them.
+
+    >>> places_in("Kansas City and St. Louis told us about U.S. rents")
+    ['Kansas City', 'St. Louis', 'U.S.']
+    """
+    words = re.findall(r"(?:[A-Z]\.){2,}|St\.|\w+", text)
+    found, start = [], 0
+    while start < len(words):
+        runs = (" ".join(words[start : start + size]) for size in (2, 1))
+        place = next((run for run in runs if run[0].isupper() and name_key(run) in _PLACES), None)
+        found += [place] if place else []
+        start += len(place.split()) if place else 1
+    return found
 
 
 def acronym(key: str) -> str | None:

@@ -38,6 +38,10 @@ _DOWN_AFTER = re.compile(
     r"\s(?:(?:decline|decrease|cut|cutback|reduction|drop|slump|slowdown)s?|weakness|softness)\Z",
     re.IGNORECASE,
 )
+_VERBS = frozenset(
+    """hire find recruit attract retain fill invest expand seek switch delay close keep buy sell
+    offer look postpone cancel automate borrow lend build spend leave move work""".split()
+)
 _CUT_TERMS = re.compile(r"(?:power|water|storm|tidal|capital|weight|tensile)\s\w+\Z", re.IGNORECASE)
 
 
@@ -47,6 +51,10 @@ def neutral_name(phrase: Phrase, text: str) -> tuple[str, Direction | None]:
     first = name.split()[0]
     if first.istitle() and not _is_proper(name, text):
         name = name[0].lower() + name[1:]
+    if first in _VERBS and re.search(
+        r"\bto\s\Z", text[max(phrase.span.start - 4, 0) : phrase.span.start]
+    ):
+        name = first.removesuffix("e") + "ing" + name.removeprefix(first)  # "to hire" is "hiring"
     return name, direction
 
 

@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from causal_cartographer.core.evidence import Direction, Document, Evidence
+from causal_cartographer.core.evidence import Document, Evidence
 from causal_cartographer.core.names import is_generic, name_key
 from causal_cartographer.errors import ModelSetupError
 from causal_cartographer.extraction.findings import Finding, Phrase
@@ -22,7 +22,7 @@ from causal_cartographer.extraction.recording import Recording
 from causal_cartographer.extraction.retrieval import CHARACTERS_PER_TOKEN
 from causal_cartographer.extraction.sentence_claims import list_claims
 from causal_cartographer.extraction.sentences import Span
-from causal_cartographer.extraction.subjects import subject_of
+from causal_cartographer.extraction.subjects import Scene, with_subject
 from causal_cartographer.extraction.windows import Window, windows
 from causal_cartographer.models.model import Model
 from causal_cartographer.models.prompts import load_prompt
@@ -36,6 +36,7 @@ _CHECK_WEIGHT, _CHECK_BIAS = 0.8, -2.4  # the model leans to yes
 _LISTED_CONFIDENCE = 0.6
 _MOST_CONFIDENCE = 0.9  # of the claims that the gate is surest of, one in ten is still wrong
 _NAMES_AT_ONCE = 8
+_TOKENS_PER_CHECK, _NEW_TOKENS_PER_CHECK = 70, 35
 
 
 class SentenceReader:
@@ -51,31 +52,34 @@ class SentenceReader:
         recording, text = Recording(document, self.name), document.text
         before: Span | None = None
         findings: list[Finding] = []
+        named_before: dict[Span, str] = {}
         for window in windows(text):
             screening = self._gate.screen(text, window)
             findings = _without_shortcuts(_findings(recording, window, screening, model), findings)
             phrases = screening.phrases if screening else ()
             ends = [end for finding in findings for end in (finding.cause, finding.effect)]
             names = {phrase.span: neutral_name(phrase, text) for phrase in (*phrases, *ends)}
-            context = Span((before or window.sentence).start, window.sentence.end)
-            names |= _with_subjects(document, context, findings, names, model)
+            own = {span: name for span, (name, _) in names.items()}
+            scene = Scene(document, window.sentence, before, named_before | own)
+            own |= _with_subjects(scene, findings)
+            names = {span: (own[span], names[span][1]) for span in names}
             for finding in findings:
                 recording.add_claim(finding, names)
             for phrase in phrases:
                 if _is_lone_value(phrase, window, ends) and not is_generic(names[phrase.span][0]):
                     recording.add_observation(recording.observe(phrase, names), rank=2)
-            before = window.sentence
+            before, named_before = window.sentence, own
         if self._describe:
             _describe(recording, model)
         return recording.evidence()
 
     def estimate_tokens(self, document: Document) -> tuple[int, int]:
-        """From Beige Book sections, where the model sees about three quarters as many new tokens
-        as the text has. The fixed prefixes are read once a run, and are left out."""
-        tokens = len(document.text) // CHARACTERS_PER_TOKEN + 1
-        return tokens * (7 if self._describe else 3) // 4 + 1, tokens // (
-            2 if self._describe else 30
-        )
+        """Scaled from runs on Beige Book sections. Each check repeats a prefix that engines
+        cache, and only the new tokens are counted."""
+        tokens = len(document.text) // CHARACTERS_PER_TOKEN
+        checks = tokens // _TOKENS_PER_CHECK + 1
+        described = tokens // 2 if self._describe else 0
+        return _NEW_TOKENS_PER_CHECK * checks + described, checks + described
 
 
 def _findings(
@@ -124,23 +128,16 @@ def _without_shortcuts(findings: list[Finding], earlier: list[Finding]) -> list[
     ]
 
 
-def _with_subjects(
-    document: Document,
-    context: Span,
-    findings: Iterable[Finding],
-    names: dict[Span, tuple[str, Direction | None]],
-    model: Model,
-) -> dict[Span, tuple[str, Direction | None]]:
+def _with_subjects(scene: Scene, findings: Iterable[Finding]) -> dict[Span, str]:
     partners: dict[Span, list[str]] = {}
     for finding in findings:
         for end, other in ((finding.cause, finding.effect), (finding.effect, finding.cause)):
-            partners.setdefault(end.span, []).append(names[other.span][0])
-    qualified = {}
-    for span, others in partners.items():
-        name, direction = names[span]
-        if is_generic(name) and (subject := subject_of(name, document, context, others, model)):
-            qualified[span] = f"{subject} {name.removeprefix('overall ')}", direction
-    return qualified
+            partners.setdefault(end.span, []).append(scene.names[other.span])
+    return {
+        span: with_subject(span, scene, others)
+        for span, others in partners.items()
+        if is_generic(scene.names[span])
+    }
 
 
 def _is_lone_value(phrase: Phrase, window: Window, ends: list[Phrase]) -> bool:

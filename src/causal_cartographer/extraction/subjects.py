@@ -1,74 +1,112 @@
 """Give a bare "demand" or "costs" its subject from the passage. Merged as they stand, such names
-would become false hubs that join every sector to every other."""
+would become false hubs that join every sector and place to every other.
 
-import json
+Rules do this, not the model: asked for a subject, a small model picks any word of the sentence.
+"""
+
 import re
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 
 from causal_cartographer.core.evidence import Document
 from causal_cartographer.core.names import is_generic, name_key
+from causal_cartographer.extraction.name_guards import places_in, word_list
 from causal_cartographer.extraction.neutral_names import without_direction
 from causal_cartographer.extraction.sentences import Span
-from causal_cartographer.models.model import Model
-from causal_cartographer.models.prompts import load_prompt
 
-_NO_SUBJECT = frozenset(
+_NOT_NOUNS = frozenset(
     """a an the of in on at to for from by with and or but as that this these those it its their
-    they he she we his her our some many most several few one other others all both each is are was
-    were be been being has have had will would could may might not no than more less also however
-    while because due since after before over about into out up down which who where when there
-    said say says contact contacts firm firms company companies respondents report reports
-    district summary year years month months week weeks quarter period percent none""".split()
+    they them he she we his her our some many most several few one other others all both each is
+    are was were be been being has have had will would could may might not no than more less also
+    however while because due since after before over about into out up down which who where when
+    whether how what there said say says firm firms company companies year years month months week
+    weeks quarter period much very such so now still even rose fell grew""".split()
 )
+_SECTORS = {
+    word: line.partition(":")[0]
+    for line in word_list("sectors.txt")
+    for word in line.partition(":")[2].split()
+}
 _WORD = re.compile(r"[^\W\d_][\w-]*|[^\w\s]")
+_LONGEST_TOPIC = 2  # words; a longer title is a headline, not a subject
 
 
-def subject_of(
-    name: str, document: Document, context: Span, others: Collection[str], model: Model
-) -> str | None:
-    """The words that say what `name` is of. They come from the title or from `context`, and
-    never from `others`, the names at the far end of its claims."""
-    title = " ".join((document.title or "").split())[:120]
-    text = " ".join(context.of(document.text).split())
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """A sentence, the one before it, and the names found in the two."""
+
+    document: Document
+    sentence: Span
+    before: Span | None
+    names: Mapping[Span, str]
+
+
+def with_subject(span: Span, scene: Scene, others: Collection[str]) -> str:
+    """The name at `span` with its subject, if the passage has one. `others` are the names at the
+    far end of its claims, and are no subject: "tariffs raised prices" is not about tariff prices."""
+    name, text = scene.names[span], scene.document.text
     barred = {name_key(word) for other in (name, *others) for word in _WORD.findall(other)}
-    options = _options(text, barred) | _options(title, set())
-    if not options:
-        return None
-    heading = f"Title: {title}\n" if title else ""
-    request = replace(
-        load_prompt(__package__, "subject"),
-        user=f'{heading}Text: {text}\n"{name}" of what?',
-        grammar="root ::= "
-        + " | ".join(json.dumps(o, ensure_ascii=False) for o in sorted({*options, "none"})),
-        max_tokens=24,
+    if complement := _complement(text[span.end : scene.sentence.end], barred):
+        return f"{name} {complement}"
+    if fuller := _named_before(span, scene.names, others):
+        return fuller
+    sentence, title = scene.sentence.of(text), scene.document.title or ""
+    # "Survey, Leeds: Fishing" is about fishing; what stands before the colon says whose it is.
+    topic = title.rpartition(": ")[2]
+    subject = (
+        _sector(sentence, barred)
+        or _sector(topic, set())
+        or _sector(scene.before.of(text) if scene.before else "", barred)
+        or _place(title, barred)
+        or _place(sentence, barred)
+        or _short_topic(topic, barred)
     )
-
-    def parse(reply: str) -> str | None:
-        answer = reply.strip(" \n.\"'").lower()
-        if answer != "none" and answer not in options:
-            raise ValueError("it must be one or two nouns of the text, or none")
-        return options.get(answer)
-
-    return model.ask(request, parse)
+    return f"{subject} {name.removeprefix('overall ')}" if subject else name
 
 
-def _options(text: str, barred: set[str]) -> dict[str, str]:
-    """Single words and pairs that could be a subject: lower-cased, each with its form in a name."""
-    words = _WORD.findall(text)
-    usable = [_can_be_subject(word) and name_key(word) not in barred for word in words]
-    runs = [
-        " ".join(word if word.isupper() else word.lower() for word in words[start : start + size])
-        for start in range(len(words))
-        for size in (1, 2)
-        if all(usable[start : start + size])
-    ]
-    return {run.lower(): run for run in runs}
+def _complement(following: str, barred: set[str]) -> str | None:
+    """The "for steel" of "demand for steel", where the phrase stopped short of it."""
+    preposition, *words = _WORD.findall(following) or [""]
+    if preposition not in ("for", "of", "about", "over", "surrounding"):
+        return None
+    words = list(dropwhile(lambda word: word in ("the", "some", "many", "their", "its"), words))
+    nouns = list(takewhile(lambda word: _could_be_noun(word, barred), words))
+    return " ".join([preposition, *nouns[:2]]) if nouns else None
 
 
-def _can_be_subject(word: str) -> bool:
+def _named_before(span: Span, names: Mapping[Span, str], others: Collection[str]) -> str | None:
+    """The "loan demand" that a bare "demand" goes on speaking of."""
+    ending = " " + name_key(names[span])
+    for earlier in sorted(names, key=lambda each: -each.start):
+        fuller = names[earlier]
+        is_subject = not (is_generic(fuller) or fuller in others)
+        if earlier.start < span.start and is_subject and name_key(fuller).endswith(ending):
+            return fuller
+    return None
+
+
+def _sector(text: str, barred: set[str]) -> str | None:
+    """The sector that a text is about, if it names just one."""
+    keys = {name_key(word) for word in _WORD.findall(text)} - barred
+    sectors = {_SECTORS[key] for key in keys if key in _SECTORS}
+    return sectors.pop() if len(sectors) == 1 else None
+
+
+def _place(text: str, barred: set[str]) -> str | None:
+    places = {place for place in places_in(text) if name_key(place) not in barred}
+    return places.pop() if len(places) == 1 else None
+
+
+def _short_topic(topic: str, barred: set[str]) -> str | None:
+    words = topic.split()
+    is_topic = all(word.isalpha() and _could_be_noun(word, barred) for word in words)
+    return topic.lower() if is_topic and 0 < len(words) <= _LONGEST_TOPIC else None
+
+
+def _could_be_noun(word: str, barred: set[str]) -> bool:
     lower = word.lower()
     is_direction = without_direction(f"{lower} x", None)[0] == "x"
-    is_verb_or_adverb = len(lower) > 4 and lower.endswith(("ed", "ly")) and lower != "supply"
-    plain = len(lower) > 1 and lower not in _NO_SUBJECT
+    is_verb_or_adverb = len(lower) > 4 and lower.endswith(("ed", "ly")) and "family" not in lower
+    plain = len(lower) > 1 and lower not in _NOT_NOUNS and name_key(word) not in barred
     return plain and not (is_direction or is_verb_or_adverb or is_generic(lower))
