@@ -50,6 +50,11 @@ class Chain:
         return "stitched" if cited else "undocumented"
 
     @property
+    def trust(self) -> str:
+        loose = f", {counted(len(self.caveats), 'loose stitch', 'loose stitches')}"
+        return self.sourcing + (loose if self.caveats else "")
+
+    @property
     def abridged(self) -> str:
         is_long = len(self.steps) > 12
         return f"{_arrows(self.steps[:6])} ... {_arrows(self.steps[-3:])}" if is_long else str(self)

@@ -108,7 +108,7 @@ def plot_chain(chain: Chain, title: str, path: Path) -> None:
         axes.set(xlim=(0, 1), ylim=(len(steps) + 0.3, -0.3))
         axes.set_axis_off()
         cut = f", the first {len(steps)} links" if len(steps) < len(chain.steps) else ""
-        axes.set_title(f"{title} ({chain.sourcing}{cut})")
+        axes.set_title(f"{title} ({chain.trust}{cut})")
         box = {"boxstyle": "round,pad=0.35", "facecolor": "#DCECF7", "edgecolor": COLOURS[0]}
         for row, name in enumerate(chain.variables[: len(steps) + 1]):
             axes.text(0.17, row, label(name, 38), ha="center", va="center", bbox=box)
@@ -129,7 +129,7 @@ def histogram(axes: "Axes", counts: Mapping[int, int], of: str, per: str) -> Non
     last, every = len(sizes) - 1, len(sizes) // 12 + 1
     ticks = [place for place in range(len(sizes)) if (last - place) % every == 0]
     axes.set_xticks(ticks, [str(sizes[place]) for place in ticks])
-    axes.set(xlabel=per, ylabel=of)
+    axes.set(xlabel=per, ylabel=of, xlim=(-0.7, max(len(sizes), 5) - 0.3))
     if max(counts.values(), default=0) > 30:
         axes.set_yscale("log")
         axes.set_ylim(bottom=0.7)

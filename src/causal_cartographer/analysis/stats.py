@@ -64,9 +64,9 @@ class Stats:
             bound = "" if self.longest_is_exact else " found (with loops, longer ones may exist)"
             lines.append(f"Longest chains{bound}:")
         for chain in self.longest_chains:
-            loose = f", {counted(len(chain.caveats), 'loose stitch', 'loose stitches')}"
-            kind = chain.sourcing + (loose if chain.caveats else "")
-            lines.append(f"{INDENT}{counted(len(chain.steps), 'link')}, {kind}: {chain.abridged}")
+            lines.append(
+                f"{INDENT}{counted(len(chain.steps), 'link')}, {chain.trust}: {chain.abridged}"
+            )
         return "\n".join(lines)
 
     def _connections(self) -> dict[str, str]:
