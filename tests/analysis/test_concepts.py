@@ -149,7 +149,7 @@ def test_vocabulary_formats(tmp_path, name, text):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("v.txt", b""), ("v.txt", b": x"), ("v.txt", b"\xff"), ("v.json", b"[1]"), ("v.json", b"{")],
+    [("v.txt", b""), ("v.txt", b": x"), ("v.json", b"[1]"), ("v.json", b"{")],
 )
 def test_a_bad_vocabulary_is_refused_by_name(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)

@@ -16,9 +16,8 @@ from causal_cartographer.analysis.formats import INDENT
 from causal_cartographer.analysis.periods import days, gap
 from causal_cartographer.core.graph import Graph, Link
 from causal_cartographer.core.names import is_generic
+from causal_cartographer.core.stitching import MOST_DAYS_APART
 from causal_cartographer.core.text import counted, one_line
-
-_DISTANT_DAYS = 365
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +115,7 @@ def loose_stitches(graph: Graph, names: Sequence[str]) -> Iterator[str]:
         apart = gap(*(days(graph.worlds[w].date for w in each) for each in (earlier, later)))
         if is_generic(before.effect):
             yield f'joined at the generic "{before.effect}"'
-        elif apart > _DISTANT_DAYS:
+        elif apart > MOST_DAYS_APART:
             yield f'joined at "{before.effect}" across {apart} days'
 
 

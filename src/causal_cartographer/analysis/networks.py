@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from causal_cartographer.core.graph import Graph
+from causal_cartographer.core.walks import components
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -19,9 +20,7 @@ def network(graph: Graph) -> "nx.DiGraph[str]":
 
 
 def strong_components(graph: Graph) -> list[list[str]]:
-    import networkx as nx
-
-    return largest_first(nx.strongly_connected_components(network(graph)))
+    return largest_first(components(graph.variables, graph.children))
 
 
 def weak_components(graph: Graph) -> list[list[str]]:

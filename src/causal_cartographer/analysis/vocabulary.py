@@ -7,17 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from causal_cartographer.analysis.concept_edits import Vocabulary
+from causal_cartographer.documents.whole_files import read_whole
 from causal_cartographer.errors import InputError
 
 
 def read_vocabulary(path: Path) -> Vocabulary:
     """Read a JSON object of lists, CSV rows of `heading,term...` or lines of `heading: terms`."""
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    text = read_whole(path).text()
     read = {".json": _json_rows, ".csv": _csv_rows}.get(path.suffix.lower(), _text_rows)
     vocabulary: defaultdict[str, list[str]] = defaultdict(list)
     try:

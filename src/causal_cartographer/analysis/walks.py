@@ -4,9 +4,9 @@ The number of paths grows exponentially, so the search has a budget. It counts s
 seconds, which keeps the result the same on every machine.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 
-Neighbours = Callable[[str], Iterable[str]]
+from causal_cartographer.core.walks import Neighbours
 
 
 class Walker:
