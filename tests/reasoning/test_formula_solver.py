@@ -115,6 +115,7 @@ def test_a_loop_of_formulas_is_solved(feedback, facts):
     [
         ({"a": "{x} + {b}", "b": "{a}"}, {"x": 0, "a": 1, "b": 1}, 1, "number"),
         ({"a": "{x} and not {b}", "b": "{a}"}, {"x": False}, True, "boolean"),
+        ({"a": "'on' if {x} else {b}", "b": "{a}"}, {"x": 0, "a": 1, "b": 1}, 1, "number"),
         ({"a": "{x} or {b}", "b": "{a}"}, {"x": True}, False, "boolean"),
     ],
 )

@@ -80,6 +80,13 @@ def test_an_observation_query_with_no_evidence_says_what_to_observe():
     assert (answer.status, answer.settled_by) == ("undetermined", ("demand", "supply"))
 
 
+def test_an_observation_query_does_not_guess_from_distant_evidence():
+    far = [(f"v{i}", f"v{i + 1}", 1) for i in range(5)] + [("v5", "t", -1), ("other", "v5", 1)]
+    graph = make_graph([*far, ("near", "t", 1)], [world({"v0": "up", "near": "up"})])
+    answer = ask(graph, target="t")
+    assert (answer.answer, len(answer.steps)) == (Setting("up"), 1)
+
+
 def test_a_loop_is_cut_and_reported():
     graph = make_graph([("x", "a", 1), ("a", "b", 1), ("b", "a", -1), ("b", "b", -1)])
     answer = ask(graph, {"x": "up"})

@@ -125,7 +125,10 @@ class Equations:
             return None
         symbols = {name: f"next {name}" for name in loop}
         trial = {**values, **{name: unknown(symbol) for name, symbol in symbols.items()}}
-        zeros = [trial[name] - self.predict(name, trial, residuals[name]) for name in loop]
+        aims = {name: self.predict(name, trial, residuals[name]) for name in loop}
+        if any(isinstance(aim, str) for aim in aims.values()):
+            return None
+        zeros = [trial[name] - aim for name, aim in aims.items()]
         if any(isinstance(s, tuple) for z in zeros if isinstance(z, Linear) for s in z.terms):
             return self._iterated(loop, values, residuals)
         solution = solve(zeros, symbols.values())

@@ -7,6 +7,7 @@ Formulas are exact, and have their own abduction in `core.scenarios`.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from causal_cartographer.core.blankets import open_causes
 from causal_cartographer.core.domains import domain
@@ -16,6 +17,7 @@ from causal_cartographer.core.scenarios import ContradictionError, Scenarios
 from causal_cartographer.core.signs import TRENDS, combined, heading, push_of
 from causal_cartographer.core.unknowns import identity
 from causal_cartographer.core.values import Setting
+from causal_cartographer.core.walks import distances
 from causal_cartographer.reasoning.answers import Stage, Step
 from causal_cartographer.reasoning.cases import MOST_NEIGHBOURS, Case
 from causal_cartographer.reasoning.judge import Judge, Verdict
@@ -28,7 +30,8 @@ from causal_cartographer.reasoning.workbench import (
     strongest_first,
 )
 
-_MOST_DEPTH = 8
+_MOST_DEPTH = 30
+_NEAR_EVIDENCE = 3
 _MOST_UNKNOWN_CAUSES = 2  # with more, an effect cannot say which of them it came from
 
 
@@ -40,7 +43,7 @@ class Abduction:
         self._bench = bench
         self._graph = bench.graph
         self._on_step = on_step
-        self._tried: set[str] = set()
+        self._tried: set[tuple[str, bool]] = set()
         # With no intervention there is one world only, and partial evidence is all there is.
         self._is_observation = not bench.situation.query.do
 
@@ -52,9 +55,10 @@ class Abduction:
 
     def infer(self, name: str, depth: int = 0, backwards_only: bool = False) -> bool:
         """Try to give a variable its factual value, and say whether it now has one."""
-        if name in self.facts or name in self._tried or depth > _MOST_DEPTH:
+        attempts = {(name, False), (name, backwards_only)}
+        if name in self.facts or attempts & self._tried or depth > _MOST_DEPTH:
             return name in self.facts
-        self._tried.add(name)
+        self._tried.add((name, backwards_only))
         step = self._by_formulas(name)
         forwards = not backwards_only
         if not step and forwards and not open_causes(self._graph, name, self.facts):
@@ -63,10 +67,8 @@ class Abduction:
         step = step or self._from_effects(name, depth)
         if not step and forwards and self._is_observation:
             step = self._from_causes(name, depth)
-        if step and self._accept(step):
+        if step and name not in self.facts and self._accept(step):
             self._on_step(step)
-        elif backwards_only:
-            self._tried.discard(name)
         return name in self.facts
 
     def _accept(self, step: Step) -> bool:
@@ -95,7 +97,7 @@ class Abduction:
         has_formula = self._graph.variables[name].formula is not None
         if has_formula and self._bench.equations.states(name):
             return None
-        known = [link for link in links if self.infer(link.cause, depth + 1)]
+        known = [e for e in links if self.infer(e.cause, depth + 1, self._is_remote(e, depth))]
         if not known:
             return None
         for link in links:
@@ -106,6 +108,18 @@ class Abduction:
         stage: Stage = "prediction" if self._is_observation else "abduction"
         step = Step(name, stage, "signs", self._setting(name, combined(ways)), account=account)
         return self._decided(step, known, use_model=not has_formula, may_pass=False)
+
+    def _is_remote(self, link: Link, depth: int) -> bool:
+        """Whether a cause could only be guessed from distant evidence. Following those would
+        draw in a whole atlas, each guess resting on the last."""
+        far = self._steps_from_evidence
+        limit = max(far.get(link.effect, 0), _NEAR_EVIDENCE - depth)
+        is_near = far.get(link.cause, limit) < limit
+        return not is_near and bool(open_causes(self._graph, link.cause, self.facts))
+
+    @cached_property
+    def _steps_from_evidence(self) -> dict[str, int]:
+        return distances(self._bench.situation.facts, self._graph.children)
 
     def _from_effects(self, name: str, depth: int) -> Step | None:
         links: list[Link] = []

@@ -84,8 +84,8 @@ def _left_open(bench: Workbench, twins: Sequence[Twin], answer: Answer, target: 
     stuck = next((s for s in answer.steps if _is_stuck(s)), None)
     if stuck is None or stuck.solver == "formula":
         missing = agreement.missing_numbers(twins[0], target, roots)
-        if stuck and "fixed point" in stuck.account:
-            return replace(answer, reason=stuck.account)
+        if twins[0].unsettled:
+            return replace(answer, reason=twins[0].unsettled)
         if graph.variables[target].formula or stuck:
             reason = "The formulas need numbers that the evidence does not give."
             return replace(answer, reason=reason, settled_by=tuple(missing))

@@ -155,9 +155,10 @@ class _Inquiry:
         if target is None or any(target in t.steps or target in t.facts for t in twins):
             return twins
         has_states = domain(self._bench.graph.variables[target])
-        if (has_states or target in query.hidden or not query.do) and self._abduction.infer(target):
+        if has_states or target in query.hidden or not query.do:
+            self._abduction.infer(target)
             for twin in twins:
-                twin.facts[target] = self._abduction.facts[target]
+                twin.facts = self._abduction.facts | twin.facts
         return twins
 
 

@@ -39,6 +39,7 @@ class Twin:
                 self.facts[name] = replace(found, trend=found.trend or known.trend)
         self.values = dict(scenario)
         self.steps: dict[str, Step] = {}
+        self.unsettled: str | None = None  # why a loop of formulas has no value, if one has none
 
     def setting(self, name: str) -> Setting:
         """A variable in the counterfactual world. What no step reached keeps its value."""
@@ -99,13 +100,15 @@ class Twin:
         used = {cause for each in block for cause in self._equations.inputs(each)}
         for cause in moved.keys() - used:
             self._bench.note("A formula leaves out, and so ignores, {}.", f"{cause} → {name}")
+        # An input whose link was cut keeps its factual value, even if it has moved by now.
+        inputs = {n: (self.values if n in moved else self.scenario)[n] for n in (*used, *block)}
         if len(block) == 1 and name not in used:
-            self.values[name] = self._equations.predict(name, self.values, residuals[name])
+            self.values[name] = self._equations.predict(name, inputs, residuals[name])
             return [self._by_formula(name, moved, residuals[name])]
-        point = self._equations.fixed_point(block, self.values, residuals)
+        point = self._equations.fixed_point(block, inputs, residuals)
         if point is None:
             self.values |= {each: unknown(("moved", each)) for each in block}
-            account = f"The loop of {listed(block)} has no single fixed point."
+            account = self.unsettled = f"The loop of {listed(block)} has no single fixed point."
             steps = (self._by_formula(each, {}, 0) for each in block)
             return [replace(step, value=_UNSETTLED, account=account) for step in steps]
         self._bench.note("A loop of formulas is taken to settle at its fixed point: {}.", name)
