@@ -101,6 +101,7 @@ def test_a_query_with_its_own_graph_needs_no_atlas(ctg, tmp_path):
         ("whatif --target tariffs --given tariffs=higher", "cannot be observed"),
         ("whatif --batch nowhere.jsonl", "Cannot read"),
         ("whatif --batch q.jsonl --target tariffs", "Leave out"),
+        ("whatif --do 'building costs=up' --since 2020", "Nothing under --since 2020 mentions"),
         ("whatif", "Nothing is asked"),
         ("why 'building costs'", "Give --world mill-1"),
         ("why tariffs --world mill-3", "gives no value"),
@@ -178,6 +179,18 @@ def test_ask_reads_a_question_as_a_command_that_gives_the_same(
     asked = json.loads(json.dumps(imported(DATA).ask(reading).to_json()))
     assert asked.pop("reading")["kind"] == command.split()[0]
     assert asked == direct
+
+
+def test_a_reading_keeps_the_atlass_filters(imported):
+    view = imported(DATA, ScriptedBackend(["drivers\ntarget: steel prices"])).within(min_support=2)
+    reading = view.interpret("What drove steel prices before 2020?")
+    assert reading.command == "ctg drivers 'steel prices' --until 2019 --min-support 2"
+
+
+def test_ask_lists_the_worlds_that_a_title_could_be(imported):
+    atlas = imported(atlas_json([], [{"id": n, "title": "The May survey"} for n in "ab"]), "local")
+    with pytest.raises(NotFoundError, match="could be the world a or b"):
+        atlas.interpret("Why did sales fall in the May survey?")
 
 
 def test_ask_lists_the_candidates_for_an_ambiguous_name(imported):

@@ -12,7 +12,7 @@ CHAIN = [("a", "b", 1), ("b", "c", 1)]
 
 
 def ruled(rule, causes, facts):
-    links = [{"cause": c, "effect": "wet grass", "description": rule} for c in causes]
+    links = [{"cause": c, "effect": "wet grass", "sign": 1, "description": rule} for c in causes]
     variables = [{"name": name, "type": "boolean"} for name in (*causes, "wet grass")]
     return make_graph(links, [world(facts)], variables)
 

@@ -11,7 +11,7 @@ from causal_cartographer.atlas.insights import Insights
 from causal_cartographer.core.blankets import find_blankets
 from causal_cartographer.core.queries import Query, setting_from_json
 from causal_cartographer.core.values import Scalar, Setting
-from causal_cartographer.errors import NotFoundError
+from causal_cartographer.errors import InputError, NotFoundError
 from causal_cartographer.reasoning.answers import Answer, Step
 from causal_cartographer.reasoning.batch import answer_lines
 from causal_cartographer.reasoning.concepts import over_concepts
@@ -66,6 +66,7 @@ class Asking(Insights):
         hidden = (hidden,) if isinstance(hidden, str) else tuple(hidden)
         query = Query(target, _settings(do), world, _settings(given), hidden, stitch=stitch)
         query, notes = over_concepts(self.graph, query, self._concept)
+        self._check_in_scope([*query.do, *query.given, *query.targets])
         options = Options(samples, model_steps, self._scope.limits_worlds, on_step)
         answer = ctg_reason(self.graph, query, self._model, options)
         return replace(answer, assumptions=(*notes, *answer.assumptions))
@@ -96,6 +97,7 @@ class Asking(Insights):
         """The causes without which `name` would have differed in `world`. Each is tested by one
         what-if, which the other arguments apply to."""
         options = Options(samples, model_steps, self._scope.limits_worlds, on_step)
+        self._check_in_scope([name])
         return explain(self.graph, Query(name, world=world, stitch=stitch), self._model, options)
 
     def blankets(self, target: str, *, world: str, stochastic: bool = False) -> list[list[str]]:
@@ -125,7 +127,7 @@ class Asking(Insights):
         """Answer a question in plain words, or a reading that `interpret` gave."""
         reading = self.interpret(question, world=world) if isinstance(question, str) else question
         view, name = copy.copy(self), reading.target or ""
-        view._scope = reading.scope(self._scope)
+        view._scope = reading.scope
         options: dict[str, Any] = {"world": reading.world, "samples": samples}
         options |= {"model_steps": model_steps, "on_step": on_step}
         results: dict[str, Callable[[], Any]] = {
@@ -136,6 +138,12 @@ class Asking(Insights):
             "changes": view.changes,
         }
         return Asked(reading, results[reading.kind]())
+
+    def _check_in_scope(self, names: Iterable[str]) -> None:
+        """A name that only the filters hide is no misspelling, so it gets no nearest names."""
+        for name in names:
+            if not self.graph.find_variable(name) and self.within().graph.find_variable(name):
+                raise InputError(f'Nothing under {self._scope} mentions "{name}". Widen it.')
 
     def _covered(
         self, name: str, matches: Sequence[str] = ("variable", "concept", "words")

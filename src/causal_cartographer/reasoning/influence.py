@@ -74,8 +74,12 @@ class Influence:
         supposed = {e.cause: self._moved[e.cause] for e in links if e.cause in self._moved}
         case = self._bench.cases.case(self._name, links, self._facts, supposed)
         has_states = domain(self._variable) or self._variable.type in ("text", "category")
-        step = self._state(judge, case) if has_states else self._direction(judge, case)
-        return self._checked(step)
+        if not has_states:
+            return self._checked(self._direction(judge, case))
+        step = self._state(judge, case)
+        # Signs say which way a cause pushes, not whether a rule's other conditions hold.
+        lacks_a_cause = any(each.is_empty for each in case.current.values())
+        return step if lacks_a_cause and not level(step.value) else self._checked(step)
 
     def _other_links(self) -> list[Link]:
         """Unchanged causes that have a value, or that a stated rule turns on."""

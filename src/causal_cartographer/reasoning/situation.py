@@ -88,6 +88,10 @@ def situate(graph: Graph, query: Query, pooled: bool = False) -> Situation:
     return Situation(graph, query, facts | dict(query.given), group)
 
 
+def worlds_valuing(graph: Graph, name: str) -> list[str]:
+    return [world for world in graph.worlds_of(name) if name in graph.worlds[world].facts]
+
+
 def _hidden(graph: Graph, name: str, query: Query) -> str:
     left_out = query.graph is not None and not graph.find_variable(name)
     return name if left_out else graph.variable(name).name

@@ -17,7 +17,7 @@ from causal_cartographer.models.usage import Usage
 from causal_cartographer.reasoning import wording
 from causal_cartographer.reasoning.answers import Answer
 from causal_cartographer.reasoning.ctg_reason import ctg_reason
-from causal_cartographer.reasoning.situation import Situation, situate
+from causal_cartographer.reasoning.situation import Situation, situate, worlds_valuing
 from causal_cartographer.reasoning.wording import Item, level, listed
 from causal_cartographer.reasoning.workbench import Options
 
@@ -181,8 +181,7 @@ def _item(test: ButFor) -> Item:
 
 
 def _no_value(situation: Situation, target: str) -> InputError:
-    graph, world = situation.graph, situation.query.world
-    valuing = [each for each in graph.worlds_of(target) if target in graph.worlds[each].facts]
+    world, valuing = situation.query.world, worlds_valuing(situation.graph, target)
     if world is None and not situation.group:
         fault = f'Say in which world "{target}" is to be explained.'
     else:
