@@ -3,17 +3,23 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from causal_cartographer.atlas.exchanging import FORMATS, format_for
+from causal_cartographer.cli.asking import _pairs
 from causal_cartographer.cli.options import Run, command
 from causal_cartographer.cli.terminal import note, say, say_json
 from causal_cartographer.core.text import counted
-from causal_cartographer.errors import InputError
-from causal_cartographer.store.graph_formats import EXPORT_FORMATS, IMPORT_FORMATS
+from causal_cartographer.drawing.scene import PICTURE_FORMATS, Colouring
+from causal_cartographer.errors import CartographerError, InputError
+from causal_cartographer.reasoning.answers import Answer
+from causal_cartographer.store.graph_formats import IMPORT_FORMATS, checked_format
 
 app = typer.Typer()
+
+_PICTURES = "Pictures (html, svg, png)"
 
 
 @command(app, "import")
@@ -41,12 +47,12 @@ def import_graph(
         )
 
 
-@command(app, filters=True)
+@command(app, model=True, filters=True)
 def export(
     run: Run,
     format: Annotated[
         str | None,
-        typer.Option(help=f"{', '.join(EXPORT_FORMATS)}. By default, as --out ends, or json."),
+        typer.Option(help=f"{', '.join(FORMATS)}. By default, as --out ends, or json."),
     ] = None,
     out: Annotated[
         Path | None, typer.Option(help="Write here, not to standard output.", metavar="FILE")
@@ -58,15 +64,61 @@ def export(
     world: Annotated[
         str | None, typer.Option(help="Only what this document says.", metavar="ID")
     ] = None,
+    do: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Draw the answer to this what-if, in --world.",
+            metavar="NAME=VALUE",
+            rich_help_panel=_PICTURES,
+        ),
+    ] = None,
+    target: Annotated[
+        str | None,
+        typer.Option(help="What --do asks about.", metavar="NAME", rich_help_panel=_PICTURES),
+    ] = None,
+    whole: Annotated[
+        bool, typer.Option("--whole", help="Draw every variable.", rich_help_panel=_PICTURES)
+    ] = False,
+    colour: Annotated[
+        Colouring, typer.Option(help="What the dots' colours show.", rich_help_panel=_PICTURES)
+    ] = "community",
 ) -> None:
-    """Write the graph out, whole or around one variable or world."""
-    if out and str(out) != "-":
-        run.atlas.export_file(out, format=format, around=around, hops=hops, world=world)
+    """Write the graph out, whole or in part: as data, a picture, or the explorer in one file."""
+    out = None if str(out) == "-" else out
+    format = format_for(out, format) if out else checked_format(format or "json", FORMATS)
+    if not out:
+        _check_printable(format, run.json)
+    part: dict[str, Any] = {"around": around, "hops": hops, "world": world}
+    if format in PICTURE_FORMATS:
+        answer = _answer(run, do, target, world)
+        part |= {"world": None} if answer else {}
+        content = run.atlas.draw(answer, format=format, whole=whole, colour=colour, out=out, **part)
+    elif do or target or whole:
+        raise InputError("--do, --target and --whole are for pictures. Give --format svg.")
+    elif out:
+        run.atlas.export_file(out, format=format, **part)
+    else:
+        text = run.atlas.export(format, **part)
+        content = (text.replace("\n", "") + "\n" if run.json else text).encode()
+    if out:
         say_json({"out": str(out)}) if run.json else note(f"Wrote {out}.")
         return
-    if run.json and (format or "json").lower() != "json":
-        raise InputError(f"--json prints JSON alone. Leave it out, or write the {format} to --out.")
-    text = run.atlas.export(format or "json", around=around, hops=hops, world=world)
     # Bytes, so that the file is UTF-8 with line feeds whatever the terminal's settings.
-    sys.stdout.buffer.write((text.replace("\n", "") + "\n" if run.json else text).encode())
+    sys.stdout.buffer.write(content)
     sys.stdout.buffer.flush()
+
+
+def _check_printable(format: str, as_json: bool) -> None:
+    if as_json and format != "json":
+        raise InputError(f"--json prints JSON alone. Leave it out, or write the {format} to --out.")
+    if format == "png" and sys.stdout.isatty():
+        raise InputError("A terminal cannot show a PNG file. Give --out FILE.")
+
+
+def _answer(run: Run, do: list[str] | None, target: str | None, world: str | None) -> Answer | None:
+    if not (do or target):
+        return None
+    answer = run.atlas.whatif(_pairs(do, "--do"), target=target, world=world)
+    if answer.status == "failed":
+        raise CartographerError(answer.conclusion)
+    return answer
