@@ -1,0 +1,1 @@
+"""`ctg mcp`: the atlas as tools for an assistant."""

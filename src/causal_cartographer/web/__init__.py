@@ -1,0 +1,1 @@
+"""`ctg serve`: the explorer's page and its HTTP API."""
