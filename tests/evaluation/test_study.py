@@ -137,6 +137,12 @@ def test_bad_input_gets_one_line(ctg, tmp_path, text, arguments, fault):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_method_that_fails_on_every_query_fails_the_run(ctg, tmp_path):
+    write_lines(tmp_path / "d.jsonl", [LINES[0] | {"world": "absent"}])
+    done = ctg("evaluate", "d.jsonl", "--out", "out", "--model", "none")
+    assert done.status == 1 and 'There is no world "absent"' in done.err and "0/1" in done.out
+
+
 def test_someone_elses_results_file_is_left_alone(ctg, tmp_path):
     write_lines(tmp_path / "d.jsonl", LINES)
     theirs = write_lines(tmp_path / "results.jsonl", [{"id": "mine"}])

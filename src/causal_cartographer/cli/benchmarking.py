@@ -128,6 +128,8 @@ def evaluate(
             note(f"{score.name}: {score.usage}")
         if failed := [result for result in score.results if result.status == "failed"]:
             note(f"{score.name} failed on {len(failed)}, first with: {failed[0].reason}")
+    if any(score.statuses.keys() == {"failed"} for score in evaluation.scores):
+        raise typer.Exit(1)
 
 
 def _summarise(run: Run, built: Dataset, out: Path) -> None:
