@@ -65,7 +65,8 @@ class GateNetwork:
         return self._head("pair", hidden)[..., 0]
 
     def _head(self, name: str, inputs: Floats) -> Floats:
-        return inputs @ self._heads[f"{name}.weight"].T + self._heads[f"{name}.bias"]
+        outputs: Floats = inputs @ self._heads[f"{name}.weight"].T + self._heads[f"{name}.bias"]
+        return outputs
 
 
 def _tuned_network(moves: dict[str, Floats]) -> bytes:

@@ -44,7 +44,7 @@ class Scene:
 
 def with_subject(span: Span, scene: Scene, others: Collection[str]) -> str:
     """The name at `span` with its subject, if the passage has one. `others` are the names at the
-    far end of its claims, and are no subject: "tariffs raised prices" is not about tariff prices."""
+    far end of its claims, and are no subject: "tariffs raised prices" is not of tariff prices."""
     name, text = scene.names[span], scene.document.text
     barred = {name_key(word) for other in (name, *others) for word in _WORD.findall(other)}
     if complement := _complement(text[span.end : scene.sentence.end], barred):
