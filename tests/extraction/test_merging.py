@@ -79,7 +79,7 @@ def test_synonyms_merge_and_namesakes_do_not():
 
 def test_a_model_that_says_yes_to_everything_cannot_chain_across_a_guard():
     with new_atlas(lambda request: "yes") as atlas:
-        names = [f"{kind} motor vehicle sales" for kind in ("new", "fleet", "used")]
+        names = ["motor van sales", "light motor sales", "light motor van sales"]
         atlas.add([document("rain", name) for name in names])
         assert atlas.graph.variable(names[0]) != atlas.graph.variable(names[2])
         assert len(atlas.graph.variables) == 3

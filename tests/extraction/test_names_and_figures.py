@@ -86,6 +86,10 @@ def test_generic_names():
         ("2-year yield", "10-year yield"),
         ("demand", "steel demand"),
         ("used car prices", "new car prices"),
+        ("mortgage rates", "interest rates"),
+        ("cattle prices", "livestock prices"),
+        ("soybean prices", "corn and soybean prices"),
+        ("drought", "drought relief efforts"),
     ],
 )
 def test_guards_keep_namesakes_and_inverses_apart(a, b):

@@ -20,12 +20,13 @@ _SPELLINGS = {
     "surpluses": "surplus", "utilisation": "utilization", "behaviour": "behavior",
 }  # fmt: skip
 _GENERIC = frozenset(
-    """activity availability backlog business capacity challenge change competition concern
-    condition confidence cost decline delay demand disruption expectation expense growth impact
-    increase industry inventory issue level loss margin market operation order outlook output
-    performance pressure price pricing problem production profit rate result revenue risk sales
-    sector sentiment shipment shortage slowdown spending supply traffic uncertainty
-    volume weakness work""".split()
+    """activity availability backlog bottleneck business capacity challenge change competition
+    concern condition confidence cost decline delay demand disruption expectation expense
+    growth impact incentive increase industry inventory issue lack level loss margin market
+    operation optimism order outlook output performance pressure price pricing problem
+    production profit profitability prospect rate result revenue risk sales scarcity sector
+    sentiment shipment shortage slowdown spending supply traffic uncertainty volume weakness
+    work""".split()
 )
 _EMPTY_QUALIFIERS = frozenset("overall general total average net new current future".split())
 _REFERENCE = re.compile(r"\{([^{}]+)\}")
@@ -44,6 +45,7 @@ def name_key(name: str) -> str:
     text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
     text = re.sub(r"(?<=\b[a-z])\.|['’]s\b", "", unicodedata.normalize("NFC", text))
     text = re.sub(r"\bunited states\b", "us", re.sub(r"^\s*a\s+(?=\S\S)", "", text))
+    text = re.sub(r"\bcovid(?:\W?19)?\b", "coronavirus", text)  # newer than the encoder
     words = [_singular(word) for word in _WORD.findall(text) if word not in _ARTICLES]
     turns = [i for i, word in enumerate(words[1:-1], 1) if word in _TURNABLE]
     if len(turns) == 1:

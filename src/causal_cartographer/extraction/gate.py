@@ -27,8 +27,11 @@ _IN_PHRASE = 0.4
 _ENGLISH = frozenset(
     "the and to were are with that from have had this their which by it its been be not".split()
 )
-_LOOSE_ENDS = frozenset("the a an of in on at to for from by with and or as that s".split())
+_LOOSE_ENDS = frozenset(
+    "the a an of in on at to for from by with and or as that s about over surrounding".split()
+)
 _CAUSAL_SUFFIXES = frozenset("related driven induced led fueled fuelled linked".split())
+_VERB = re.compile(r"[a-z]{3,}[^e]ed")  # "delayed" alone does not say what was
 _LATIN = re.compile("[\x00-\u024f\u1e00-\u1eff]")
 
 
@@ -109,7 +112,10 @@ def _phrase_ranges(words: list[str], tokens: Tokens, scores: Scores) -> list[tup
             ranges.append((i, i + 1))
     solid = [word[0].isalnum() and word not in _LOOSE_ENDS for word in words]
     kept = ([i for i in range(*each) if solid[i]] for each in ranges)
-    return [part for each in kept if each for part in _listed(words, each[0], each[-1] + 1)]
+    whole = (
+        each for each in kept if len(each) > 1 or (each and not _VERB.fullmatch(words[each[0]]))
+    )
+    return [part for each in whole for part in _listed(words, each[0], each[-1] + 1)]
 
 
 def _listed(words: list[str], start: int, end: int) -> list[tuple[int, int]]:

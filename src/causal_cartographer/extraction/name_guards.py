@@ -50,13 +50,13 @@ def why_different(first: str, second: str) -> str | None:
     a, b = content_words(first), content_words(second)
     if is_generic(first) or is_generic(second):
         return None if a == b else "one does not say what it is of"
-    numbers = [set(re.findall(r"\d+", name.replace("covid 19", ""))) for name in (first, second)]
+    numbers = [set(re.findall(r"\d+", name)) for name in (first, second)]
     if numbers[0] != numbers[1]:
         return "different numbers"
     if _places(first) != _places(second):
         return "different places"
-    if _are_rivals(set(a) - set(b), set(b) - set(a)):
-        return "rival kinds"
+    if _differ_in_kind(set(a), set(b)):
+        return "different kinds"
     measures = [{_MEASURES[word] for word in words if word in _MEASURES} for words in (a, b)]
     # "Activity" can stand for what a sector makes or sells, so it is left to the model.
     vague = any(
@@ -67,7 +67,11 @@ def why_different(first: str, second: str) -> str | None:
         return "different measures"
     shorter, longer = sorted((a, b), key=len)
     if shorter and len(shorter) < len(longer) and longer[-len(shorter) :] == shorter:
-        return None if " and " in first + second else "one is a part of the other"
+        return "one is a part of the other"
+    if shorter and len(longer) > len(shorter) + 1 and longer[: len(shorter)] == shorter:
+        return "one only concerns the other"
+    if (" and " in first) != (" and " in second) and senses(first) != senses(second):
+        return "one is a list"
     return None
 
 
@@ -119,13 +123,11 @@ def _places(key: str) -> set[tuple[int, int]]:
     return {_PLACES[run] for run in runs.union(words) if run in _PLACES}
 
 
-def _are_rivals(only_first: set[str], only_second: set[str]) -> bool:
-    for a, b in ((only_first, only_second), (only_second, only_first)):
+def _differ_in_kind(first: set[str], second: set[str]) -> bool:
+    for a, b in ((first - second, second), (second - first, first)):
         if a & {"non", "no", "not"} or any(
             n + word in a for word in b for n in ("non", "un", "dis")
         ):
             return True
-    senses = [
-        {_RIVALS[word] for word in words if word in _RIVALS} for words in (only_first, only_second)
-    ]
-    return any(x[0] == y[0] and x != y for x in senses[0] for y in senses[1])
+    kinds = [{_RIVALS[word] for word in words if word in _RIVALS} for words in (first, second)]
+    return kinds[0] != kinds[1]

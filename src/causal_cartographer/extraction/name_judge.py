@@ -11,7 +11,7 @@ from causal_cartographer.models.prompts import load_prompt
 
 LEAST_SIMILARITY = 0.55
 
-# Fitted by benchmarks/name_pairs.py: the model's log-odds, the cosine, shared words, a constant.
+# For the model's log-odds, the cosine, shared words and a constant: see benchmarks/name_pairs.py.
 _WEIGHTS = (0.7, 5.29, 4.99, -6.83)
 _SURE = 0.02  # stands in for the doubt of a model that gives no probabilities
 
