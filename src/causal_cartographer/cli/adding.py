@@ -107,7 +107,7 @@ def _show_preview(as_json: bool, item: Preview | Problem) -> None:
 
 
 def _add(run: Run, paths: list[str], asked: dict[str, Any]) -> bool:
-    display = _Display(run.json)
+    display = AddDisplay(run.json)
     try:
         report = run.atlas.add(paths, progress=display.show, **asked)
     except KeyboardInterrupt:
@@ -122,7 +122,7 @@ def _add(run: Run, paths: list[str], asked: dict[str, Any]) -> bool:
     return report.ok
 
 
-class _Display:
+class AddDisplay:
     """A line for each document as it is stored, which suits a terminal and a log alike."""
 
     def __init__(self, as_json: bool) -> None:

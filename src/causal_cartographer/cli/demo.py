@@ -6,7 +6,7 @@ from importlib import resources
 
 import typer
 
-from causal_cartographer.cli.adding import _Display
+from causal_cartographer.cli.adding import AddDisplay
 from causal_cartographer.cli.options import Run, command
 from causal_cartographer.cli.terminal import note, say, say_json
 from causal_cartographer.documents.inputs import Upload
@@ -25,7 +25,7 @@ def demo(run: Run) -> None:
     articles = Upload(
         name, (resources.files("causal_cartographer") / "examples" / name).read_bytes()
     )
-    report = run.atlas.add(articles, progress=_Display(as_json=False).show)
+    report = run.atlas.add(articles, progress=AddDisplay(as_json=False).show)
     note(str(report))
     if not (report.ok and run.atlas.graph.links):
         raise ModelError("The model could not read the articles. Try another with --model.")
