@@ -26,6 +26,19 @@ METHODS = {"formulas": ctg_reason, "ctg-reason": ctg_reason, "causal-cot": causa
 SYMBOL = re.compile(r"\b[XYV]\d?\b")
 
 
+class Replies:
+    """Many questions come to the same prompt, and at temperature 0 to the same reply."""
+
+    def __init__(self):
+        self.kept = {}
+
+    def get(self, key, world):
+        return self.kept.get(key)
+
+    def put(self, key, world, reply):
+        self.kept[key] = reply
+
+
 def rule_in_words(item, symbol):
     """The sentence of the question that says what causes `symbol`."""
     rules = item["given_info"].split("We observed")[0]
@@ -78,7 +91,7 @@ def main():
     items = [json.loads(line) for line in args.file.read_text("utf-8").splitlines()]
     items = random.Random(args.seed).sample(items, args.size or len(items))
     with_formulas = args.method == "formulas"
-    model = Model(make_backend("none" if with_formulas else args.model, ModelOptions()))
+    model = Model(make_backend("none" if with_formulas else args.model, ModelOptions()), Replies())
     right = 0
     for number, item in enumerate(items, 1):
         query, truth = as_query(item, with_formulas)

@@ -106,6 +106,14 @@ def test_abduction_recurses_through_unobserved_effects():
     assert [s.variable for s in answer.steps if s.stage == "abduction"] == ["m", "v"]
 
 
+@pytest.mark.parametrize(("said", "kept"), [("up", ["supply"]), ("down", [])])
+def test_a_cause_is_not_abduced_against_its_effect(said, kept):
+    links = [("demand", "price", 1), ("supply", "price", -1)]
+    graph = make_graph(links, [world({"demand": "down", "price": "down"})])
+    answer = ask(graph, {"demand": "up"}, "price", preferring(said, "higher"))
+    assert [step.variable for step in answer.steps if step.stage == "abduction"] == kept
+
+
 def test_categories_with_one_initial_are_offered_by_letter():
     sky = {"name": "sky", "type": "category", "values": ["clear", "cloudy"]}
     graph = make_graph([("wind", "sky")], [world({"sky": "clear"})], [sky])

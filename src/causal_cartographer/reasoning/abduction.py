@@ -14,7 +14,7 @@ from causal_cartographer.core.domains import domain
 from causal_cartographer.core.equations import Values
 from causal_cartographer.core.graph import Link
 from causal_cartographer.core.scenarios import ContradictionError, Scenarios
-from causal_cartographer.core.signs import TRENDS, combined, heading, push_of
+from causal_cartographer.core.signs import TRENDS, combined, heading, push_of, way
 from causal_cartographer.core.unknowns import identity
 from causal_cartographer.core.values import Setting
 from causal_cartographer.core.walks import distances
@@ -131,11 +131,21 @@ class Abduction:
             ways.append(self._needed_way(link, rivals))
         if not links:
             return None
-        needed = combined(found) if (found := [w for w in ways if w is not None]) else None
+        needed = combined(known) if (known := [w for w in ways if w is not None]) else None
         seen = (end for link in links for end in (link.effect, link.cause) if end in self.facts)
         account = f"From its effects and their other causes: {self._told(seen)}."
         step = Step(name, "abduction", "signs", self._setting(name, needed), account=account)
-        return self._decided(step, links, use_model=True, may_pass=True)
+        found = self._decided(step, links, use_model=True, may_pass=True)
+        return None if found and self._opposes_its_effects(found, links) else found
+
+    def _opposes_its_effects(self, step: Step, links: Sequence[Link]) -> bool:
+        """An effect is never evidence that its cause was pushing it the other way."""
+        pushes = (
+            (push_of(link.sign, way(step.value.trend)), way(self.facts[link.effect].trend))
+            for link in links
+            if link.cause == step.variable and link.effect in self.facts
+        )
+        return all(push and seen == -push for push, seen in pushes)
 
     def _telling_effects(self, name: str, depth: int) -> Iterator[tuple[Link, list[Link]]]:
         """Each link to an effect that says something of `name`, with that effect's other links."""
@@ -198,13 +208,13 @@ class Abduction:
         stated = (link for link in links if not link.assumed and link.cause != name)
         return strongest_first(stated, self.facts)
 
-    def _setting(self, name: str, way: int | None) -> Setting:
+    def _setting(self, name: str, direction: int | None) -> Setting:
         kind = self._graph.variables[name].type
-        if way is None or kind in ("category", "text"):
+        if direction is None or kind in ("category", "text"):
             return Setting()
         if kind == "boolean":
-            return Setting(value=way > 0) if way else Setting()
-        return Setting(TRENDS[way])
+            return Setting(value=direction > 0) if direction else Setting()
+        return Setting(TRENDS[direction])
 
     def _told(self, names: Iterator[str]) -> str:
         return listed(f"{name} {level(self.facts[name])}" for name in dict.fromkeys(names))

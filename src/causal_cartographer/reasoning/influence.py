@@ -29,7 +29,7 @@ from causal_cartographer.reasoning.workbench import (
     strongest_first,
 )
 
-_PUSHES = {1: "Pushed higher by", -1: "Pushed lower by", None: "Moved, with no known direction, by"}
+_PUSHES = {1: "Pushed higher by", -1: "Pushed lower by", None: "Moved by"}
 
 
 class Influence:
@@ -155,7 +155,7 @@ class Influence:
             return step
         signs = CHANGES[self.push]
         if way(said.change) == -self.push or said.change == "unknown":
-            disputed = f"{name} (it said {level(said) or said.change})"
+            disputed = f"{name} (it said {said.change})"
             self._bench.note("The model went against unanimous signs on {}; they stand.", disputed)
             step = self.by_signs()
             return replace(step, account=f"{step.account} The model disagreed, and was overruled.")
