@@ -22,6 +22,13 @@ def test_a_concept_sums_up_its_variables_links_and_counts_each_source_once(atlas
     assert card.parts[0].statements[0].passage.quote == PUMP
 
 
+def test_a_link_inside_a_concept_is_on_its_card(atlas):
+    atlas.edit_link("gasoline prices", "retail gasoline prices", sign=1)
+    [link] = atlas.map("concepts").name_card("gasoline prices").inside
+    assert (link.cause, link.effect) == ("gasoline prices", "retail gasoline prices")
+    assert atlas.map().name_card("gasoline prices").inside == ()
+
+
 def test_a_sign_set_by_an_edit_counts_in_the_concept(atlas):
     atlas.edit_sign("oil prices", "gasoline prices", -1)
     assert atlas.map("concepts").link_card("oil prices", "gasoline prices").link.sign == -1

@@ -291,6 +291,13 @@ def test_a_narrow_page_does_not_scroll_sideways_and_saves_a_picture(page, serve,
     with page.expect_download() as download:
         press(page, "SVG picture")
     assert "was down" in Path(download.value.path()).read_text("utf-8")
+    page.keyboard.press("Escape")
+    page.locator("#home").click()
+    expect(page.locator("#map-title")).to_have_text("The main concepts")
+    press(page, "Share")
+    with page.expect_download() as download:
+        press(page, "PNG picture")
+    assert Path(download.value.path()).read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_exported_file_works_alone(page, ctg, imported):

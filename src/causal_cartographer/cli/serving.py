@@ -1,5 +1,6 @@
 """`ctg serve` and `ctg mcp`."""
 
+import threading
 import webbrowser
 from contextlib import suppress
 from typing import Annotated
@@ -42,8 +43,8 @@ def serve(
     else:
         say(f"The explorer is at {explorer.address}")
         note("Ctrl-C stops it.")
-    if browse:
-        webbrowser.open(explorer.address)
+    if browse:  # a text browser does not return until it is closed
+        threading.Thread(target=webbrowser.open, args=(explorer.address,), daemon=True).start()
     with suppress(KeyboardInterrupt):
         explorer.run()
 

@@ -41,6 +41,8 @@ def around(sheet: Sheet, name: str, hops: int) -> Scene:
     links = [k for k in sheet.among(columns) if abs(columns[k.cause] - columns[k.effect]) == 1]
     boxes = [replace(_box(sheet, n), role="focus" if n == name else "plain") for n in columns]
     scene = _laid_out(sheet, f"Drivers and effects of {name}", boxes, links, columns)
+    if not links:
+        return replace(scene, notes=(f"No link joins it to another {sheet.noun}.",))
     return _noting(scene, left_out, f"less supported {sheet.noun}")
 
 

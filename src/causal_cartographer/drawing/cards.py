@@ -74,7 +74,10 @@ class LinkCard:
 
 @dataclass(frozen=True, slots=True)
 class NameCard:
-    """A variable, or a concept with its `members`. Links are best first, values latest first."""
+    """A variable, or a concept with its `members`. Links are best first, values latest first.
+
+    `inside` has the links between a concept's own variables.
+    """
 
     name: str
     level: Level
@@ -85,6 +88,7 @@ class NameCard:
     formula: str | None
     drivers: tuple[LinkRow, ...]
     effects: tuple[LinkRow, ...]
+    inside: tuple[LinkRow, ...]
     values: tuple[Reading, ...]
 
 
@@ -112,11 +116,14 @@ def name_card(sheet: Sheet, name: str) -> NameCard:
         for world in graph.worlds_of(member)
         for seen in all_values(graph.worlds[world]).get(member, ())
     ]
+    is_concept = sheet.level == "concepts"
+    inside = [(a, b) for a in members for b in graph.children(a) if is_concept and b in members]
     return NameCard(
         *(name, sheet.level, members, sheet.worlds[name]),
         *(own.description, own.aliases, own.formula),
         drivers=tuple(map(_row, sheet.drivers(name))),
         effects=tuple(map(_row, sheet.effects(name))),
+        inside=tuple(_row(graph.links[ends]) for ends in inside),
         values=tuple(sorted(values, key=lambda each: each.passage.date or "", reverse=True)),
     )
 

@@ -21,6 +21,7 @@ from causal_cartographer.drawing.spread import Points, islands, spread
 COLOURS = 8  # more could not be told apart
 
 _MAIN = 30
+_COMPANY = 3
 _LINKS_PER_NAME = 1.5
 _LABEL_WIDTH = 18
 _SMALLEST, _LARGEST = 9.0, 34.0
@@ -77,7 +78,7 @@ def arrows_between(names: Sequence[str], links: Sequence[Link]) -> tuple[Arrow, 
 
 
 def _main_names(sheet: Sheet) -> list[str]:
-    """Take names by prominence. One with no link to those taken brings its best neighbour."""
+    """Take names by prominence. Each brings its best neighbours, so that none stands alone."""
     graph, chosen = sheet.graph, set[str]()
     place = {name: number for number, name in enumerate(sheet.ranked)}
     for name in sheet.ranked:
@@ -86,8 +87,8 @@ def _main_names(sheet: Sheet) -> list[str]:
         neighbours = {*graph.parents(name), *graph.children(name)} - {name}
         if neighbours or len(place) <= _MAIN or not graph.links:
             chosen.add(name)
-        if neighbours and neighbours.isdisjoint(chosen):
-            chosen.add(min(neighbours, key=place.__getitem__))
+        wanted = max(0, min(_COMPANY - len(neighbours & chosen), _MAIN + 1 - len(chosen)))
+        chosen.update(sorted(neighbours - chosen, key=place.__getitem__)[:wanted])
     return sorted(chosen, key=place.__getitem__)
 
 
@@ -107,7 +108,7 @@ def _backbone(best_first: Sequence[Link], most: int) -> list[Link]:
 
 
 def _nodes(sheet: Sheet, names: Sequence[str]) -> list[Node]:
-    most = max([6, *(sheet.worlds[name] for name in names)])
+    most = max([8, *(sheet.worlds[name] for name in names)])
 
     def node(name: str) -> Node:
         worlds = sheet.worlds[name]

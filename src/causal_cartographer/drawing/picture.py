@@ -45,7 +45,9 @@ _SETTINGS: Any = {
 }
 _MARGIN, _FOOT = 28, 84
 _LEAST_WIDTH = 720
-_MOST_PIXELS = 6000
+_CROWDED = 400  # with more arrows than this, the long ones between islands are faint
+_LONG = 520
+_MOST_PIXELS = 5000
 _MOST_LABELS = 1500
 _SETTINGS_IN_USE = threading.Lock()  # matplotlib's settings are global
 
@@ -103,23 +105,22 @@ class _Picture:
 
     def _arrows(self) -> None:
         """Arrows that look alike are one path, which keeps a large map quick to draw."""
-        alike: dict[tuple[str, str, float], list[Path]] = {}
-        heads: dict[str, list[Path]] = {}
+        alike: dict[tuple[str, str, float, float], list[Path]] = {}
+        heads: dict[tuple[str, float], list[Path]] = {}
+        nodes, is_crowded = self.scene.nodes, len(self.scene.arrows) > _CROWDED
         for arrow in self.scene.arrows:
-            curve = arrow.curve or _bowed(
-                *(self.scene.nodes[n] for n in (arrow.cause, arrow.effect))
-            )
+            curve = arrow.curve or _bowed(nodes[arrow.cause], nodes[arrow.effect])
             colour, dashes = _look(arrow)
+            weight = round(min(3.0, 1 + math.log2(max(1, arrow.support)) / 2), 1)
+            is_faint = is_crowded and math.dist(curve[0], curve[-1]) > _LONG
+            alpha = max(0.04, 120 / len(self.scene.arrows)) if is_faint else 1
             line = Path(curve, [Path.MOVETO] + [Path.CURVE4] * (len(curve) - 1))
-            weight = min(3.0, 1 + math.log2(max(1, arrow.support)) / 2)
-            alike.setdefault((colour, dashes, round(weight, 1)), []).append(line)
-            heads.setdefault(colour, []).append(_head(curve[-2], curve[-1], arrow.sign))
-        alpha = 0.35 if len(self.scene.arrows) > 400 else 1
-        for (colour, dashes, weight), lines in alike.items():
-            path = Path.make_compound_path(*lines)
+            alike.setdefault((colour, dashes, weight, alpha), []).append(line)
+            heads.setdefault((colour, alpha), []).append(_head(curve[-2], curve[-1], arrow.sign))
+        for (colour, dashes, weight, alpha), lines in alike.items():
             look: dict[str, Any] = {"ec": colour, "ls": dashes, "lw": weight, "alpha": alpha}
-            self.axes.add_artist(PathPatch(path, fill=False, **look))
-        for colour, shapes in heads.items():
+            self.axes.add_artist(PathPatch(Path.make_compound_path(*lines), fill=False, **look))
+        for (colour, alpha), shapes in heads.items():
             path = Path.make_compound_path(*shapes)
             self.axes.add_artist(PathPatch(path, fc=colour, lw=0, alpha=alpha))
 

@@ -21,7 +21,7 @@ _MOST_BY_STRESS = 900  # its cost is quadratic
 _ROUNDS = 40
 _FEW = 10  # so few need no evening out, and their own shape says more
 _EVENING_ROUNDS = 10
-_DOT_ROOM = 46.0
+_DOT_ROOM = 58.0
 _ISLAND_GAP = 36.0
 _PACKED_WITH_CARE = 120
 _ASPECT = 1.55
@@ -65,7 +65,7 @@ def _island(size: int, links: Sequence[Pair]) -> Points:
     if size <= 2 or size > _MOST_BY_STRESS:
         degrees = np.bincount(np.array(links, dtype=int).ravel(), minlength=size)
         points = _sunflower(size)[np.argsort(np.argsort(-degrees, kind="stable"))]
-        return np.asarray((points - points.mean(axis=0)) * _DOT_ROOM * 0.62)
+        return np.asarray((points - points.mean(axis=0)) * _DOT_ROOM * 0.7)
     from scipy.spatial import KDTree
 
     points = _stress(size, links, _ROUNDS)

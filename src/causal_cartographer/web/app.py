@@ -10,6 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from causal_cartographer.atlas import Atlas
+from causal_cartographer.core.text import one_line
 from causal_cartographer.drawing.page import STATIC
 from causal_cartographer.errors import CartographerError, InputError, NotFoundError
 from causal_cartographer.web import (
@@ -50,7 +51,8 @@ def build_app(atlas: Atlas, access: Access) -> FastAPI:
 
 
 def _explain(_: Request, error: Exception) -> JSONResponse:
-    status, failure = 400 if isinstance(error, InputError) else 503, Failure(error=str(error))
+    status = 400 if isinstance(error, InputError) else 503
+    failure = Failure(error=one_line(str(error)))
     if isinstance(error, NotFoundError):
         status, failure.nearest = 404, list(error.nearest)
     elif isinstance(error, HTTPException):

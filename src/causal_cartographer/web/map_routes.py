@@ -3,7 +3,7 @@
 from typing import Annotated, Literal, Self
 
 from fastapi import APIRouter, Query, Response
-from pydantic import ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from causal_cartographer.core.profiles import WorldSummary
 from causal_cartographer.drawing.box_views import MOST_BOXES, MOST_HOPS
@@ -12,14 +12,14 @@ from causal_cartographer.drawing.dot_views import COLOURS
 from causal_cartographer.drawing.maps import Entry
 from causal_cartographer.drawing.scene import Colouring, Level, Scene
 from causal_cartographer.drawing.status import Status
-from causal_cartographer.web.shared import Body, Filtered, Served
+from causal_cartographer.web.shared import Filtered, Served
 
 router = APIRouter(tags=["map"])
 
 _PICTURE_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 
 
-class Picture(Body):
+class Picture(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
     scene: Scene

@@ -54,7 +54,7 @@ function paths() {
   const [from, to] = [["From", start], ["To", end]].map(([label, value]) => namePicker({ label, value, concepts: true }));
   async function found() {
     const reply = await atlas.get("paths", { start, end, loose });
-    const count = reply.total ? `${counted(reply.total, "path")}, the best attested first.` : "No path leads from one to the other.";
+    const count = reply.total ? `${counted(reply.total, "path")}, the best attested first.` : `No ${reply.loose ? "well joined " : ""}path leads from one to the other.`;
     return [note(count, leftOut(reply), reply.cut_short && ` ${CUT_SHORT}`), longList(reply.paths, pathCard)];
   }
   const search = () => route.go({ start: from.input.value, end: to.input.value });

@@ -11,6 +11,7 @@ import { splitPair } from "./words.js";
 
 let latest = null; // the model's last job and its question, kept while other tabs are visited
 let isWanted = false;
+let views = 0; // only the newest view may draw
 
 /** A typed question runs the model by itself. A link never does, since a call may cost money. */
 export function runWhenShown() {
@@ -30,8 +31,6 @@ function working(job, text) {
   return h("div.line", h("span.grow", waiting(words)), job.state === "running" && button("Cancel", () => cancel(job)));
 }
 
-let views = 0;
-
 export function answerView(hasModel) {
   const element = h("div.outcome");
   const number = ++views;
@@ -43,17 +42,19 @@ export function answerView(hasModel) {
   /** Runs `work`, which draws only while nothing newer has been asked. */
   async function attempt(work) {
     const mine = ++turn;
-    const draw = (content, scene, title) => {
+    const draw = (content, scene, how) => {
       if (!isLive(mine)) return;
       const hadFocus = element.contains(document.activeElement);
       fill(element, content);
       if (hadFocus) element.querySelector("button")?.focus({ preventScroll: true });
-      if (scene) map.show(scene, { title, stay: scene.isSameQuestion });
+      if (scene) map.show(scene, how);
     };
     try {
       await work(draw, () => isLive(mine));
     } catch (error) {
-      if (isLive(mine)) map.showNothing(note("There is no answer to draw."));
+      if (!isLive(mine)) return;
+      isWanted = false;
+      map.showNothing(note("There is no answer to draw."));
       draw(failure(error));
     }
   }
@@ -88,7 +89,7 @@ export function answerView(hasModel) {
     const offer = hasModel
       ? h("div.line", h("span.grow.note", "Preview, by signs and formulas"), button("Run the model", () => run(preview), "primary"))
       : note("By signs and formulas: this server runs with no model.");
-    draw([remark, offer, outcomeView(preview)], preview.scene, hasModel ? "What if: preview by signs" : "What if");
+    draw([remark, offer, outcomeView(preview)], preview.scene, { title: hasModel ? "What if: preview by signs" : "What if" });
   }
 
   function run(preview) {
@@ -111,11 +112,11 @@ export function answerView(hasModel) {
       const done = new Set(steps.map((step) => step.variable));
       const awaited = new Set(preview.steps.map((step) => step.variable));
       const nodes = scene.nodes.map((node) => ({ ...node, pending: awaited.has(node.name) && !done.has(node.name) }));
-      draw([working(job, "The model is at work…"), outcomeView(job.outcome)], { ...scene, nodes, isSameQuestion: true });
+      draw([working(job, "The model is at work…"), outcomeView(job.outcome)], { ...scene, nodes }, { stay: true });
     });
     const verdict = last.outcome?.verdict;
     if (last.state === "done" && verdict.status !== "failed") {
-      return draw(outcomeView(last.outcome), { ...last.outcome.scene, isSameQuestion: true }, "What if: the model's answer");
+      return draw(outcomeView(last.outcome), last.outcome.scene, { title: "What if: the model's answer", stay: true });
     }
     if (latest === mine) latest = null;
     const problem = last.error ?? verdict?.reason;

@@ -30,6 +30,14 @@ export const hasConcepts = async () => (await names())[0]?.level === "concepts";
 export const level = async () =>
   route.get("level") !== "variables" && (await hasConcepts()) ? "concepts" : "variables";
 
+/** The concepts, each of one variable or more. Opened at that level, their neighbours are summed up. */
+export async function topNames() {
+  const entries = await names();
+  if (!(await hasConcepts())) return entries;
+  const grouped = new Set(entries.flatMap((entry) => (entry.level === "concepts" ? entry.also : [])));
+  return entries.filter((entry) => entry.level === "concepts" || !grouped.has(entry.name));
+}
+
 /** Catches up with what another program, such as `ctg add`, has done meanwhile. */
 export async function catchUp() {
   const [before, now] = await Promise.all([status(), get("status")]);

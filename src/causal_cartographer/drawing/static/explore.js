@@ -7,7 +7,7 @@ import { edit, merge, rename } from "./edits.js";
 import { linkRow, nameButton, quote } from "./quotes.js";
 import * as route from "./route.js";
 import { complain } from "./toast.js";
-import { counted, joined, percent } from "./words.js";
+import { counted, joined, percent, verb } from "./words.js";
 
 export async function explorePanel() {
   const name = route.get("name");
@@ -17,14 +17,12 @@ export async function explorePanel() {
 async function startPanel() {
   const status = await atlas.status();
   if (!status.variables) return [h("h2", "An empty atlas"), note("Its names and quotes will show here.")];
-  const [entries, level] = [await atlas.names(), await atlas.level()];
-  const concepts = level === "concepts" ? entries.filter((entry) => entry.level === level) : [];
-  const grouped = new Set(concepts.flatMap((concept) => concept.also));
-  const single = entries.filter((entry) => entry.level === "variables" && !grouped.has(entry.name));
-  const ranked = [...concepts, ...single].sort((a, b) => b.worlds - a.worlds);
+  const level = await atlas.level();
+  const entries = level === "concepts" ? await atlas.topNames() : (await atlas.names()).filter((e) => e.level === level);
+  const ranked = entries.toSorted((a, b) => b.worlds - a.worlds);
   const row = (entry) => h(
     "div.line",
-    nameButton(entry.name, entry.level),
+    nameButton(entry.name, level),
     h("meter", { value: entry.worlds, max: ranked[0].worlds || 1, "aria-hidden": "true" }),
     h("span.number", { title: "documents" }, entry.worlds.toLocaleString("en")),
   );
@@ -43,8 +41,11 @@ export const figures = (pairs) =>
 function namePanel(card) {
   const { level, members, values } = card;
   const variable = members.length === 1 ? members[0] : null;
+  const other = card.inside.length ? "else " : "";
   const links = (title, rows, end, nothing) =>
     section(title, rows.length, rows.length ? longList(rows, (row) => linkRow(row, end, level), 8) : note(nothing));
+  const inner = (link) =>
+    button(`${link.cause} ${verb(link.sign)} ${link.effect}`, () => route.openLink(link, "variables"), "name");
   const value = (reading) => h(
     "div",
     h("div.value", h(`strong.${reading.trend ?? "flat"}`, reading.words), !variable && h("span.note", reading.variable)),
@@ -56,8 +57,9 @@ function namePanel(card) {
     card.description && h("p", card.description),
     card.formula && h("p", h("code", `= ${card.formula}`)),
     variable && !atlas.isSaved && actions(variable),
-    links("Drivers", card.drivers, "cause", "No source says what moves it."),
-    links("Effects", card.effects, "effect", "No source says what it moves."),
+    links("Drivers", card.drivers, "cause", `No source says what ${other}moves it.`),
+    links("Effects", card.effects, "effect", `No source says what ${other}it moves.`),
+    card.inside.length > 0 && section("Links inside it", card.inside.length, longList(card.inside, inner, 5)),
     !variable && section("Variables", members.length, longList(members, (name) => nameButton(name, "variables"), 5)),
     card.aliases.length > 0 && section("Also called", null, h("div.row", card.aliases.map((a) => alias(variable, a)))),
     values.length > 0 && section("Values over time", values.length, valueCharts(values), longList(values, value, 4)),

@@ -33,11 +33,13 @@ const padded = ({ x, y, width, height }, by) =>
   ({ x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by });
 
 /** Below the dot, above it, to its right and to its left. */
-function placesFor({ x, y, radius }, width, height) {
+function placesFor({ x, y, radius }, [width, height], roomWidth) {
   const reach = radius + GAP;
+  const isInSight = x >= 0 && x <= roomWidth;
+  const centred = isInSight ? Math.max(GAP, Math.min(x - width / 2, roomWidth - width - GAP)) : x - width / 2;
   return [
-    [x - width / 2, y + reach],
-    [x - width / 2, y - reach - height],
+    [centred, y + reach],
+    [centred, y - reach - height],
     [x + reach, y - height / 2],
     [x - reach - width, y - height / 2],
   ].map(([left, top]) => ({ x: left, y: top, width, height }));
@@ -58,7 +60,7 @@ export function placeLabels(dots, sizeOf, { width, height, padding, clear, shunn
     box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height &&
     !taken.touches(box);
   for (const dot of dots) {
-    const places = placesFor(dot, ...sizeOf(dot)).filter(fits);
+    const places = placesFor(dot, sizeOf(dot), width).filter(fits);
     const costs = places.map((place) => shunned.filter((point) => contains(padded(place, GAP), point)).length);
     const box = places[costs.indexOf(Math.min(...costs))];
     if (!box) continue;

@@ -48,13 +48,13 @@ export async function load(welcome) {
 
 export function show(scene, { title = scene?.title, buttons = [], stay = false } = {}) {
   turn += 1;
+  hover({});
   canvas.show(scene, { stay });
   fill(byId("map-title"), title);
   fill(byId("map-notes"), scene?.notes.join(" "));
   fill(byId("map-controls"), buttons);
   fill(byId("legend"), legend(scene));
   cover(null);
-  hover({});
 }
 
 export function showNothing(message) {
@@ -66,13 +66,16 @@ function cover(message, look = "") {
   Object.assign(fill(byId("map-state"), message), { hidden: !message, className: look });
 }
 
+/** An exported file may open on a scene of its own. */
+const isAtStart = () => Boolean(startScene) && !route.get("view") && !route.get("level");
+
 function fetchScene(level) {
   const [name, world, view] = ["name", "doc", "view"].map(route.get);
   const via = route.getAll("via");
   if (name) return atlas.get("map/around", { name, level, hops: route.get("hops") });
   if (via.length) return atlas.get("map/chain", { via });
   if (world) return atlas.get("map/document", { world });
-  if (startScene && !view && !route.get("level")) return startScene;
+  if (isAtStart()) return startScene;
   return atlas.get(view === "whole" ? "map/whole" : "map/main", { level, colour: route.get("colour") });
 }
 
@@ -83,7 +86,7 @@ async function controls(level) {
   if (route.get("name")) {
     return [back, !atlas.isSaved && choice("Reach", "hops", [["1", "1 step"], ["2", "2"], ["3", "3"]])];
   }
-  if (route.get("via") || route.get("doc")) return [back];
+  if (route.get("via") || route.get("doc") || isAtStart()) return [back];
   const levels = [["concepts", "Concepts"], ["variables", "Variables"]];
   return [
     choice("Extent", "view", [["main", "Main"], ["whole", "All"]]),

@@ -4,8 +4,8 @@ import { along } from "./geometry.js";
 import { kindOf, MARKS } from "./words.js";
 
 const CROWDED = 400;
-const LONG = 420; // in the scene: a link this long runs between islands
-const LEAST_SCALE_FOR_HEADS = 0.3;
+const LONG = 520; // in the scene: a link this long runs between islands
+const LEAST_SCALE_FOR_HEADS = 0.25;
 
 export function paintArrows(context, view, lines, theme) {
   const isCrowded = lines.length > CROWDED;

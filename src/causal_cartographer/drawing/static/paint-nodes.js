@@ -41,10 +41,8 @@ export function paintLabels(context, { spots, lines }, camera, theme) {
   const fontOf = ({ node }) => theme.font(isFew ? 12 : 11, node.width > 22 ? 600 : 450);
   const sizeOf = (spot) => {
     context.font = fontOf(spot);
-    const { node } = spot;
-    node.labelWidth ??= {};
-    node.labelWidth[isFew] ??= Math.max(...node.lines.map((line) => context.measureText(line).width));
-    return [node.labelWidth[isFew], LINE * node.lines.length];
+    const { lines } = spot.node;
+    return [Math.max(...lines.map((line) => context.measureText(line).width)), LINE * lines.length];
   };
   const room = { width: camera.width, height: camera.height, padding: isFew ? 3 : 22, clear: isFew };
   const shunned = lines.length < FEW / 2 ? lines.flatMap(({ curve }) => SAMPLES.map((t) => along(curve, t))) : [];

@@ -43,9 +43,10 @@ export function searchBox() {
       (await atlas.get("search", { text })).map((value) => ({ value, level: "variables", detail: "close in meaning" }));
     return [...found, { label: `Search by meaning for “${text}”`, more }];
   }
-  function pick({ value, level }) {
+  async function pick({ value, level }) {
     box.input.value = "";
-    route.openName(value, level);
+    const isTop = (await atlas.topNames()).some((entry) => entry.name === value && entry.level === level);
+    route.openName(value, isTop ? null : "variables");
   }
   const placeholder = "Search for a concept or variable   /";
   const box = combobox({ label: "Search", placeholder, suggest, pick });

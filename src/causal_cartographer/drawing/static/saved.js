@@ -8,6 +8,14 @@ export const startScene = data?.start;
 
 const lookUp = (pairs, key) => pairs.find(([name]) => name === key)?.[1];
 
+/** A concept of one variable may have another name than the variable's. */
+const cardOf = (name, { names }) => lookUp(names, name) ?? names.find(([, card]) => card.members.includes(name))?.[1];
+
+function around(name, level) {
+  const own = cardOf(name, level)?.name;
+  return own && (lookUp(level.around, own) ?? { ...level.whole, marked: own });
+}
+
 const REPLIES = {
   status: () => data.status,
   names: () => data.names,
@@ -15,8 +23,8 @@ const REPLIES = {
   document: ({ world }) => lookUp(data.texts, world),
   "map/main": (_, level) => level.main,
   "map/whole": (_, level) => level.whole,
-  "map/around": ({ name }, level) => lookUp(level.around, name) ?? { ...level.whole, marked: name },
-  name: ({ name }, level) => lookUp(level.names, name),
+  "map/around": ({ name }, level) => around(name, level),
+  name: ({ name }, level) => cardOf(name, level),
   link: ({ cause, effect }, level) =>
     level.links.find(({ link }) => link.cause === cause && link.effect === effect),
 };

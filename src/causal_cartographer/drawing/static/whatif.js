@@ -27,7 +27,7 @@ export async function whatifPanel() {
   });
   const settings = settingRows("Variable to set", route.getAll("do"), commit, facts);
   const observations = settingRows("Variable observed", route.getAll("given"), commit, facts);
-  const stitch = checkbox("Join documents at generic variables and across distant dates", Boolean(route.get("stitch")));
+  const stitch = checkbox("Stitch: also join documents at generic variables and across distant dates", Boolean(route.get("stitch")));
 
   /** The chosen world's own variables come first in every list, with their values. */
   async function facts() {
