@@ -19,16 +19,27 @@ export function runWhenShown() {
 }
 
 function question() {
-  const settings = (key) => Object.fromEntries(route.getAll(key).map((pair) => splitPair(pair, "last")));
+  const settings = (key) =>
+    Object.fromEntries(route.getAll(key).map((pair) => splitPair(pair, "last")));
   const [world, target] = ["world", "target"].map(route.get);
-  return { do: settings("do"), given: settings("given"), world, target, stitch: Boolean(route.get("stitch")) };
+  return {
+    do: settings("do"),
+    given: settings("given"),
+    world,
+    target,
+    stitch: Boolean(route.get("stitch")),
+  };
 }
 
 const cancel = (job) => server.remove(`answers/${job.id}`).catch(complain);
 
 function working(job, text) {
   const words = job.state === "cancelling" ? "Stopping after this step…" : text;
-  return h("div.line", h("span.grow", waiting(words)), job.state === "running" && button("Cancel", () => cancel(job)));
+  return h(
+    "div.line",
+    h("span.grow", waiting(words)),
+    job.state === "running" && button("Cancel", () => cancel(job)),
+  );
 }
 
 export function answerView(hasModel) {
@@ -80,16 +91,27 @@ export function answerView(hasModel) {
   }
 
   async function invite(draw, world, isCurrent) {
-    const help = "Set a variable to see what would follow. Higher and lower are against what really happened; up and down are against the time before.";
+    const help =
+      "Set a variable to see what would follow. Higher and lower are against what really happened; up and down are against the time before.";
     draw(note(help), world && (await atlas.get("map/document", { world })));
-    if (!world && isCurrent()) map.showNothing([h("h2", "What if…"), note("The factual and the counterfactual will be drawn here, side by side.")]);
+    if (!world && isCurrent())
+      map.showNothing([
+        h("h2", "What if…"),
+        note("The factual and the counterfactual will be drawn here, side by side."),
+      ]);
   }
 
   function showPreview(draw, preview, remark) {
     const offer = hasModel
-      ? h("div.line", h("span.grow.note", "Preview, by signs and formulas"), button("Run the model", () => run(preview), "primary"))
+      ? h(
+          "div.line",
+          h("span.grow.note", "Preview, by signs and formulas"),
+          button("Run the model", () => run(preview), "primary"),
+        )
       : note("By signs and formulas: this server runs with no model.");
-    draw([remark, offer, outcomeView(preview)], preview.scene, { title: hasModel ? "What if: preview by signs" : "What if" });
+    draw([remark, offer, outcomeView(preview)], preview.scene, {
+      title: hasModel ? "What if: preview by signs" : "What if",
+    });
   }
 
   function run(preview) {
@@ -111,12 +133,22 @@ export function answerView(hasModel) {
       const { scene, steps } = job.outcome;
       const done = new Set(steps.map((step) => step.variable));
       const awaited = new Set(preview.steps.map((step) => step.variable));
-      const nodes = scene.nodes.map((node) => ({ ...node, pending: awaited.has(node.name) && !done.has(node.name) }));
-      draw([working(job, "The model is at work…"), outcomeView(job.outcome)], { ...scene, nodes }, { stay: true });
+      const nodes = scene.nodes.map((node) => ({
+        ...node,
+        pending: awaited.has(node.name) && !done.has(node.name),
+      }));
+      draw(
+        [working(job, "The model is at work…"), outcomeView(job.outcome)],
+        { ...scene, nodes },
+        { stay: true },
+      );
     });
     const verdict = last.outcome?.verdict;
     if (last.state === "done" && verdict.status !== "failed") {
-      return draw(outcomeView(last.outcome), last.outcome.scene, { title: "What if: the model's answer", stay: true });
+      return draw(outcomeView(last.outcome), last.outcome.scene, {
+        title: "What if: the model's answer",
+        stay: true,
+      });
     }
     if (latest === mine) latest = null;
     const problem = last.error ?? verdict?.reason;
@@ -127,10 +159,19 @@ export function answerView(hasModel) {
     shownKey = null;
     attempt(async (draw) => {
       const job = await server.post("why", asked, period);
-      const scene = await atlas.get("map/around", { name: asked.name, ...(asked.world && { where: `id=${asked.world}` }) });
+      const scene = await atlas.get("map/around", {
+        name: asked.name,
+        ...(asked.world && { where: `id=${asked.world}` }),
+      });
       draw([], scene);
-      const last = await server.follow("answers", job, (now) => draw(working(now, "Testing each cause…")));
-      draw(last.error ? failure({ message: last.error }) : h("p.explanation", last.explanation ?? "Cancelled."));
+      const last = await server.follow("answers", job, (now) =>
+        draw(working(now, "Testing each cause…")),
+      );
+      draw(
+        last.error
+          ? failure({ message: last.error })
+          : h("p.explanation", last.explanation ?? "Cancelled."),
+      );
     });
   }
 

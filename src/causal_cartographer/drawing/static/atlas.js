@@ -34,7 +34,9 @@ export const level = async () =>
 export async function topNames() {
   const entries = await names();
   if (!(await hasConcepts())) return entries;
-  const grouped = new Set(entries.flatMap((entry) => (entry.level === "concepts" ? entry.also : [])));
+  const grouped = new Set(
+    entries.flatMap((entry) => (entry.level === "concepts" ? entry.also : [])),
+  );
   return entries.filter((entry) => entry.level === "concepts" || !grouped.has(entry.name));
 }
 

@@ -132,7 +132,13 @@ export class MapCanvas {
     const isStill = growth === 1 && x === was.x && y === was.y;
     const spot = isStill && this.view.all[this.#pointed.index];
     context.globalAlpha = spot && this.view.isDots ? 0.2 : 1;
-    context.drawImage(this.#copy, x - was.x * growth, y - was.y * growth, width * growth, height * growth);
+    context.drawImage(
+      this.#copy,
+      x - was.x * growth,
+      y - was.y * growth,
+      width * growth,
+      height * growth,
+    );
     context.globalAlpha = 1;
     if (spot) this.#pickOut(context, spot);
     for (const line of isStill ? this.view.lines : []) {
@@ -148,7 +154,11 @@ export class MapCanvas {
   #pickOut(context, spot) {
     if (this.view.isDots) {
       const lines = this.view.lines.filter(({ from, to }) => from === spot || to === spot);
-      this.#paint(context, [...new Set([spot, ...lines.flatMap(({ from, to }) => [from, to])])], lines);
+      this.#paint(
+        context,
+        [...new Set([spot, ...lines.flatMap(({ from, to }) => [from, to])])],
+        lines,
+      );
     }
     paintRing(context, spot, this.view, this.#theme);
   }

@@ -13,8 +13,15 @@ export function combobox({ label, placeholder, value, suggest, pick }) {
   const id = `options-${++made}`;
   const list = h("ul.options", { id, role: "listbox", "aria-label": label, hidden: true });
   const input = h("input", {
-    role: "combobox", "aria-label": label, "aria-controls": id, "aria-autocomplete": "list",
-    "aria-expanded": "false", autocomplete: "off", spellcheck: "false", placeholder, value,
+    role: "combobox",
+    "aria-label": label,
+    "aria-controls": id,
+    "aria-autocomplete": "list",
+    "aria-expanded": "false",
+    autocomplete: "off",
+    spellcheck: "false",
+    placeholder,
+    value,
   });
   let options = [];
   let active = -1;
@@ -22,12 +29,18 @@ export function combobox({ label, placeholder, value, suggest, pick }) {
 
   function draw(shown, at) {
     [options, active] = [shown, at];
-    const row = (option, number) => h(
-      "li",
-      { id: `${id}-${number}`, role: "option", "aria-selected": String(number === active), onclick: () => choose(option) },
-      h("span", option.label ?? option.value),
-      h("small", option.detail),
-    );
+    const row = (option, number) =>
+      h(
+        "li",
+        {
+          id: `${id}-${number}`,
+          role: "option",
+          "aria-selected": String(number === active),
+          onclick: () => choose(option),
+        },
+        h("span", option.label ?? option.value),
+        h("small", option.detail),
+      );
     fill(list, options.map(row)).hidden = !options.length;
     input.setAttribute("aria-expanded", String(!list.hidden));
     input.setAttribute("aria-activedescendant", active < 0 ? "" : `${id}-${active}`);
@@ -41,7 +54,11 @@ export function combobox({ label, placeholder, value, suggest, pick }) {
   }
 
   function choose(option) {
-    if (option.more) return option.more().then((found) => draw(found, 0), (error) => draw([{ label: error.message }], -1));
+    if (option.more)
+      return option.more().then(
+        (found) => draw(found, 0),
+        (error) => draw([{ label: error.message }], -1),
+      );
     if (option.value === undefined) return;
     input.value = option.value;
     draw([], -1);
@@ -56,7 +73,8 @@ export function combobox({ label, placeholder, value, suggest, pick }) {
     await updated;
     if (event.key === "Escape") draw([], -1);
     else if (step && !isOpen) updated = update();
-    else if (step) draw(options, (Math.max(active, -step) + step + options.length) % options.length);
+    else if (step)
+      draw(options, (Math.max(active, -step) + step + options.length) % options.length);
     else if (options[active]) choose(options[active]);
     else input.form?.requestSubmit();
   }

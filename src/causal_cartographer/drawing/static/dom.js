@@ -18,7 +18,8 @@ function build(element, children) {
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, children);
 }
@@ -54,7 +55,11 @@ export function form(submit, ...children) {
 }
 
 export const section = (title, count, ...children) =>
-  h("section", h("h3", title, count != null && h("span.count", count.toLocaleString("en"))), children);
+  h(
+    "section",
+    h("h3", title, count != null && h("span.count", count.toLocaleString("en"))),
+    children,
+  );
 
 export const note = (...text) => h("p.note", text);
 export const tag = (text, look = "quiet") => h(`span.tag.${look}`, text);
@@ -85,7 +90,10 @@ export function longList(items, render, step = 10) {
 /** A box that is filled when `content` arrives. */
 export function later(content, text) {
   const box = h("div", waiting(text));
-  content.then((children) => fill(box, children), (error) => fill(box, failure(error)));
+  content.then(
+    (children) => fill(box, children),
+    (error) => fill(box, failure(error)),
+  );
   return box;
 }
 

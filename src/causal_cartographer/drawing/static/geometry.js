@@ -43,17 +43,19 @@ export function along(curve, share) {
   const segment = Math.min(segments - 1, Math.floor(share * segments));
   const t = share * segments - segment;
   const weights = [(1 - t) ** 3, 3 * (1 - t) ** 2 * t, 3 * (1 - t) * t * t, t ** 3];
-  const sum = (axis) => weights.reduce((total, w, n) => total + w * curve[3 * segment + n][axis], 0);
+  const sum = (axis) =>
+    weights.reduce((total, w, n) => total + w * curve[3 * segment + n][axis], 0);
   return [sum(0), sum(1)];
 }
 
 export function spotAt(view, x, y) {
   const distance = view.isDots
     ? (spot) => Math.hypot(spot.x - x, spot.y - y) - spot.radius - 4
-    : (spot) => Math.max(
-      Math.abs(spot.x - x) - spot.radius,
-      Math.abs(spot.y - y) - (spot.node.height * view.scale) / 2,
-    );
+    : (spot) =>
+        Math.max(
+          Math.abs(spot.x - x) - spot.radius,
+          Math.abs(spot.y - y) - (spot.node.height * view.scale) / 2,
+        );
   return nearest(view.spots, distance, 0);
 }
 

@@ -39,7 +39,10 @@ function listenToPointers(canvas, { hover, open }) {
     hover({});
     const spread = (fromX, fromY) => Math.hypot(fromX - other[0], fromY - other[1]) || 1;
     canvas.move((camera) =>
-      other ? camera.zoom(spread(x, y) / spread(oldX, oldY), ...other) : camera.pan(x - oldX, y - oldY));
+      other
+        ? camera.zoom(spread(x, y) / spread(oldX, oldY), ...other)
+        : camera.pan(x - oldX, y - oldY),
+    );
   });
   element.addEventListener("pointerup", ({ pointerId, offsetX, offsetY }) => {
     if (held.delete(pointerId) && travelled < SLACK) open(canvas.at(offsetX, offsetY));
@@ -64,11 +67,13 @@ function listenToKeys(canvas, { hover, open }) {
   canvas.element.addEventListener("keydown", (event) => {
     const direction = DIRECTIONS[event.key];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (direction && event.shiftKey) canvas.move((camera) => camera.pan(...direction.map((d) => -80 * d)));
+    if (direction && event.shiftKey)
+      canvas.move((camera) => camera.pan(...direction.map((d) => -80 * d)));
     else if (direction) step(direction);
     else if (event.key in ZOOMS) canvas.move((camera) => camera.zoom(ZOOMS[event.key]));
     else if (event.key === "0") canvas.fit();
-    else if (event.key === "Enter") open({ spot: canvas.view.all.find(({ node }) => node === cursor) });
+    else if (event.key === "Enter")
+      open({ spot: canvas.view.all.find(({ node }) => node === cursor) });
     else return;
     event.preventDefault();
   });

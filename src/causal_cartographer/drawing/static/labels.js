@@ -18,7 +18,8 @@ class Occupied {
 function cellsOf({ x, y, width, height }) {
   const keys = [];
   for (let column = Math.floor(x / CELL); column * CELL <= x + width; column++) {
-    for (let row = Math.floor(y / CELL); row * CELL <= y + height; row++) keys.push(column * 4096 + row);
+    for (let row = Math.floor(y / CELL); row * CELL <= y + height; row++)
+      keys.push(column * 4096 + row);
   }
   return keys;
 }
@@ -29,14 +30,20 @@ const overlap = (a, b) =>
 export const contains = (box, [x, y]) =>
   x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
 
-const padded = ({ x, y, width, height }, by) =>
-  ({ x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by });
+const padded = ({ x, y, width, height }, by) => ({
+  x: x - by,
+  y: y - by,
+  width: width + 2 * by,
+  height: height + 2 * by,
+});
 
 /** Below the dot, above it, to its right and to its left. */
 function placesFor({ x, y, radius }, [width, height], roomWidth) {
   const reach = radius + GAP;
   const isInSight = x >= 0 && x <= roomWidth;
-  const centred = isInSight ? Math.max(GAP, Math.min(x - width / 2, roomWidth - width - GAP)) : x - width / 2;
+  const centred = isInSight
+    ? Math.max(GAP, Math.min(x - width / 2, roomWidth - width - GAP))
+    : x - width / 2;
   return [
     [centred, y + reach],
     [centred, y - reach - height],
@@ -57,11 +64,16 @@ export function placeLabels(dots, sizeOf, { width, height, padding, clear, shunn
     taken.add(padded({ x, y, width: 0, height: 0 }, radius));
   }
   const fits = (box) =>
-    box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height &&
+    box.x >= 0 &&
+    box.y >= 0 &&
+    box.x + box.width <= width &&
+    box.y + box.height <= height &&
     !taken.touches(box);
   for (const dot of dots) {
     const places = placesFor(dot, sizeOf(dot), width).filter(fits);
-    const costs = places.map((place) => shunned.filter((point) => contains(padded(place, GAP), point)).length);
+    const costs = places.map(
+      (place) => shunned.filter((point) => contains(padded(place, GAP), point)).length,
+    );
     const box = places[costs.indexOf(Math.min(...costs))];
     if (!box) continue;
     taken.add(padded(box, padding));

@@ -10,19 +10,42 @@ const KINDS = [
   { label: "raises", look: "raises", head: POINT, has: () => true },
   { label: "lowers", look: "lowers", head: BAR, has: () => true },
   { label: "sign unknown", look: "affects", head: POINT, has: (a) => !a.sign && !a.contested },
-  { label: "sources disagree", look: "contested", head: POINT, dashes: "7 2 2 2", has: (a) => a.contested },
-  { label: "assumed by the model", look: "affects", head: POINT, dashes: "3 3", has: (a) => a.assumed },
+  {
+    label: "sources disagree",
+    look: "contested",
+    head: POINT,
+    dashes: "7 2 2 2",
+    has: (a) => a.contested,
+  },
+  {
+    label: "assumed by the model",
+    look: "affects",
+    head: POINT,
+    dashes: "3 3",
+    has: (a) => a.assumed,
+  },
 ];
 
 function sample({ label, look, head, dashes }) {
-  const shaft = svg("path", { d: "M0 6h23", stroke: "currentColor", "stroke-width": 1.6, "stroke-dasharray": dashes });
-  const picture = svg("svg", { class: look, width: 27, height: 12 }, shaft, svg("path", { d: head, fill: "currentColor" }));
+  const shaft = svg("path", {
+    d: "M0 6h23",
+    stroke: "currentColor",
+    "stroke-width": 1.6,
+    "stroke-dasharray": dashes,
+  });
+  const picture = svg(
+    "svg",
+    { class: look, width: 27, height: 12 },
+    shaft,
+    svg("path", { d: head, fill: "currentColor" }),
+  );
   return h("span.key", picture, label);
 }
 
 export function legend(scene) {
   if (!scene?.nodes.length) return [];
-  const swatch = (look, label) => h("span.key", { title: label }, h(`i.swatch.${look}`), h("span", label));
+  const swatch = (look, label) =>
+    h("span.key", { title: label }, h(`i.swatch.${look}`), h("span", label));
   const groups = scene.legend.map((label, number) => swatch(`group-${number}`, label));
   const hasOthers = groups.length > 0 && scene.nodes.some((node) => node.group == null);
   const sizes = joined(
@@ -31,7 +54,11 @@ export function legend(scene) {
     "Thickness: sources",
   );
   return [
-    h("div.keys", KINDS.filter(({ has }) => scene.arrows.some(has)).map(sample), h("span.key.aside", sizes)),
+    h(
+      "div.keys",
+      KINDS.filter(({ has }) => scene.arrows.some(has)).map(sample),
+      h("span.key.aside", sizes),
+    ),
     groups.length > 0 && h("div.keys.groups", groups, hasOthers && swatch("other", "other")),
   ];
 }

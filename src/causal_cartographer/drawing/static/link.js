@@ -10,14 +10,19 @@ import { backing, counted, joined, kindOf, percent, verb } from "./words.js";
 
 const CLOSED = { cause: null, effect: null, of: null };
 const ORIGINS = { assumed: "the model's suggestion", manual: "your edit", imported: "imported" };
-const SIGNS = [[1, "raises"], [-1, "lowers"], [null, "unknown"]];
+const SIGNS = [
+  [1, "raises"],
+  [-1, "lowers"],
+  [null, "unknown"],
+];
 
 export const closeLink = () => route.go(CLOSED);
 
 export async function linkPanel() {
   const [cause, effect, level] = ["cause", "effect", "of"].map(route.get);
   const { link, parts } = await atlas.get("link", { cause, effect, level });
-  const isRollUp = parts.length > 1 || parts[0].link.cause !== link.cause || parts[0].link.effect !== link.effect;
+  const isRollUp =
+    parts.length > 1 || parts[0].link.cause !== link.cause || parts[0].link.effect !== link.effect;
   const weight = link.assumed
     ? "The model suggested this link, and no source states it."
     : joined(counted(link.support, "independent source"), `belief ${percent(link.belief)}`);
@@ -31,14 +36,20 @@ export async function linkPanel() {
 }
 
 const sentence = (link, level) => [
-  nameButton(link.cause, level, "inline"), " ",
-  h(`span.${kindOf(link)}`, verb(link.sign)), " ",
+  nameButton(link.cause, level, "inline"),
+  " ",
+  h(`span.${kindOf(link)}`, verb(link.sign)),
+  " ",
   nameButton(link.effect, level, "inline"),
 ];
 
 function evidence({ link, description, statements }, isRollUp, isOnly) {
   const said = ({ passage, sign, origin }) =>
-    quote(passage, origin in ORIGINS && tag(ORIGINS[origin]), sign && sign !== link.sign && tag(`says it ${verb(sign)}`, verb(sign)));
+    quote(
+      passage,
+      origin in ORIGINS && tag(ORIGINS[origin]),
+      sign && sign !== link.sign && tag(`says it ${verb(sign)}`, verb(sign)),
+    );
   return h(
     "div.part",
     isRollUp && h("h4", sentence(link, "variables"), " ", h("span.note", backing(link))),
@@ -52,5 +63,9 @@ function corrections({ cause, effect, sign }, isOnly) {
   const apply = (change, after) => edit({ cause, effect, ...change }, after).catch(complain);
   const setSign = (chosen) => apply({ kind: "sign", sign: chosen });
   const reject = () => apply({ kind: "reject" }, isOnly ? CLOSED : {});
-  return h("div.row.corrections", segmented("Set the sign", SIGNS, sign, setSign), button("Reject link", reject));
+  return h(
+    "div.row.corrections",
+    segmented("Set the sign", SIGNS, sign, setSign),
+    button("Reject link", reject),
+  );
 }

@@ -45,7 +45,9 @@ function render({ drawn }) {
   byId("panel").hidden = Boolean(link);
   byId("link-panel").hidden = !link;
   map.markLink(link);
-  TABS.forEach((each, n) => byId("tabs").children[n].setAttribute("aria-current", String(each === tab)));
+  TABS.forEach((each, n) =>
+    byId("tabs").children[n].setAttribute("aria-current", String(each === tab)),
+  );
 }
 
 /** The old content stays, dimmed, until the new has come. A reply that is overtaken is dropped. */
@@ -54,7 +56,9 @@ async function load(box, build, heading) {
   const hadFocus = document.querySelector("aside .panel:focus-within");
   box.setAttribute("aria-busy", "true");
   if (heading || !box.hasChildNodes()) fill(box, waiting());
-  const content = await build().catch((error) => failure(error, (name) => route.openName(name, "variables")));
+  const content = await build().catch((error) =>
+    failure(error, (name) => route.openName(name, "variables")),
+  );
   if (box.turn !== mine) return;
   fill(box, heading, content).scrollTop = 0;
   box.removeAttribute("aria-busy");
@@ -70,8 +74,15 @@ function showStatus({ name, limits }) {
 function welcome(documents) {
   return [
     h("h2", documents ? "No causal claim was found yet" : "Start your map"),
-    note(atlas.isSaved ? "This file holds no variables." : "Drop documents anywhere on this page. Every arrow will be traced to a quote."),
-    !atlas.isSaved && [button("Choose files", uploads.chooseFiles, "primary"), note("Or run ctg demo to see an example.")],
+    note(
+      atlas.isSaved
+        ? "This file holds no variables."
+        : "Drop documents anywhere on this page. Every arrow will be traced to a quote.",
+    ),
+    !atlas.isSaved && [
+      button("Choose files", uploads.chooseFiles, "primary"),
+      note("Or run ctg demo to see an example."),
+    ],
   ];
 }
 
@@ -91,13 +102,21 @@ function start() {
   const search = searchBox();
   const openTab = (id) => () => route.go({ tab: id, cause: null, effect: null, of: null });
   fill(byId("search"), search);
-  fill(byId("tabs"), TABS.map(({ id, label }) => button(label, openTab(id), "tab")));
+  fill(
+    byId("tabs"),
+    TABS.map(({ id, label }) => button(label, openTab(id), "tab")),
+  );
   byId("home").addEventListener("click", () => route.open({ tab: null, level: null }));
   listenToKeys(search);
   map.start();
   if (!atlas.isSaved) {
     const filters = button("Filters", () => chooseFilters().catch(complain));
-    fill(byId("actions"), filters, button("Share", share), button(["Add", h("span.wide", " documents")], uploads.chooseFiles, "primary"));
+    fill(
+      byId("actions"),
+      filters,
+      button("Share", share),
+      button(["Add", h("span.wide", " documents")], uploads.chooseFiles, "primary"),
+    );
     uploads.start().catch(complain);
     addEventListener("focus", () => atlas.catchUp().catch(complain));
   }

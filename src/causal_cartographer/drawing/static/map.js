@@ -40,7 +40,8 @@ export async function load(welcome) {
     const buttons = await controls(level);
     if (mine !== turn) return;
     show(scene, { buttons });
-    if (!scene.nodes.length) cover(h("p", "There is nothing to draw here. A wider filter may show more."));
+    if (!scene.nodes.length)
+      cover(h("p", "There is nothing to draw here. A wider filter may show more."));
   } catch (error) {
     if (mine === turn) showNothing([failure(error), button("Try again", () => route.refresh())]);
   }
@@ -76,7 +77,10 @@ function fetchScene(level) {
   if (via.length) return atlas.get("map/chain", { via });
   if (world) return atlas.get("map/document", { world });
   if (isAtStart()) return startScene;
-  return atlas.get(view === "whole" ? "map/whole" : "map/main", { level, colour: route.get("colour") });
+  return atlas.get(view === "whole" ? "map/whole" : "map/main", {
+    level,
+    colour: route.get("colour"),
+  });
 }
 
 async function controls(level) {
@@ -84,14 +88,32 @@ async function controls(level) {
     segmented(label, options, current, (value) => route.go({ [key]: value }));
   const back = button("← Main map", () => route.open({ level: null, view: "main" }), "plain");
   if (route.get("name")) {
-    return [back, !atlas.isSaved && choice("Reach", "hops", [["1", "1 step"], ["2", "2"], ["3", "3"]])];
+    return [
+      back,
+      !atlas.isSaved &&
+        choice("Reach", "hops", [
+          ["1", "1 step"],
+          ["2", "2"],
+          ["3", "3"],
+        ]),
+    ];
   }
   if (route.get("via") || route.get("doc") || isAtStart()) return [back];
-  const levels = [["concepts", "Concepts"], ["variables", "Variables"]];
+  const levels = [
+    ["concepts", "Concepts"],
+    ["variables", "Variables"],
+  ];
   return [
-    choice("Extent", "view", [["main", "Main"], ["whole", "All"]]),
+    choice("Extent", "view", [
+      ["main", "Main"],
+      ["whole", "All"],
+    ]),
     (await atlas.hasConcepts()) && choice("Level", "level", levels, level),
-    !atlas.isSaved && choice("Colour by", "colour", [["community", "Community"], ["topic", "Topic"]]),
+    !atlas.isSaved &&
+      choice("Colour by", "colour", [
+        ["community", "Community"],
+        ["topic", "Topic"],
+      ]),
   ];
 }
 
@@ -104,9 +126,9 @@ function hover({ spot, line }, x, y) {
   const [heading, detail] = spot
     ? [spot.node.name, counted(spot.node.worlds, "document")]
     : [
-      `${line.from.node.name} ${verb(line.arrow.sign)} ${line.to.node.name}`,
-      joined(backing(line.arrow), line.arrow.contested && "sources disagree"),
-    ];
+        `${line.from.node.name} ${verb(line.arrow.sign)} ${line.to.node.name}`,
+        joined(backing(line.arrow), line.arrow.contested && "sources disagree"),
+      ];
   fill(tip, h("strong", heading), h("small", detail));
   tip.style.left = `${Math.max(4, Math.min(x + 16, canvas.camera.width - tip.offsetWidth - 4))}px`;
   tip.style.top = `${Math.max(4, y - tip.offsetHeight - 14)}px`;

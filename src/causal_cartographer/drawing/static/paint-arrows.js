@@ -30,14 +30,19 @@ export function paintArrows(context, view, lines, theme) {
     context.fill(heads);
   }
   context.restore();
-  if (!view.isDots && view.scale > 0.5) for (const line of lines) paintMark(context, line, size, theme);
+  if (!view.isDots && view.scale > 0.5)
+    for (const line of lines) paintMark(context, line, size, theme);
 }
 
 export function paintGlow(context, line, theme) {
   const path = new Path2D();
   trace(path, line.curve);
   context.save();
-  Object.assign(context, { strokeStyle: theme[kindOf(line.arrow)], lineWidth: 9, globalAlpha: 0.22 });
+  Object.assign(context, {
+    strokeStyle: theme[kindOf(line.arrow)],
+    lineWidth: 9,
+    globalAlpha: 0.22,
+  });
   context.stroke(path);
   context.restore();
 }
@@ -53,7 +58,12 @@ function lookOf({ arrow, from, to }, view, isCrowded) {
   const isClose = view.scale > LEAST_SCALE_FOR_HEADS;
   // Lines of one device pixel or less are drawn many times faster than thicker ones.
   const weight = 1 / devicePixelRatio;
-  return { kind: kindOf(arrow), dashes: isClose ? dashes : [], weight, alpha: isLong ? faint : 0.42 };
+  return {
+    kind: kindOf(arrow),
+    dashes: isClose ? dashes : [],
+    weight,
+    alpha: isLong ? faint : 0.42,
+  };
 }
 
 function trace(path, points) {
@@ -64,8 +74,17 @@ function trace(path, points) {
   }
 }
 
-const BAR = [[0, 5.5], [0, -5.5], [-3, -5.5], [-3, 5.5]];
-const POINT = [[1, 0], [-9, -4.2], [-9, 4.2]];
+const BAR = [
+  [0, 5.5],
+  [0, -5.5],
+  [-3, -5.5],
+  [-3, 5.5],
+];
+const POINT = [
+  [1, 0],
+  [-9, -4.2],
+  [-9, 4.2],
+];
 
 function traceHead(path, { arrow, curve }, size) {
   const [[x0, y0], [x, y]] = curve.slice(-2);

@@ -44,8 +44,14 @@ export function paintLabels(context, { spots, lines }, camera, theme) {
     const { lines } = spot.node;
     return [Math.max(...lines.map((line) => context.measureText(line).width)), LINE * lines.length];
   };
-  const room = { width: camera.width, height: camera.height, padding: isFew ? 3 : 22, clear: isFew };
-  const shunned = lines.length < FEW / 2 ? lines.flatMap(({ curve }) => SAMPLES.map((t) => along(curve, t))) : [];
+  const room = {
+    width: camera.width,
+    height: camera.height,
+    padding: isFew ? 3 : 22,
+    clear: isFew,
+  };
+  const shunned =
+    lines.length < FEW / 2 ? lines.flatMap(({ curve }) => SAMPLES.map((t) => along(curve, t))) : [];
   const placed = placeLabels(spots.slice(0, MOST_LABELS_TRIED), sizeOf, { ...room, shunned });
   Object.assign(context, { strokeStyle: theme.ground, fillStyle: theme.ink, lineWidth: 4 });
   for (const [spot, box] of placed) {
@@ -78,14 +84,22 @@ export function paintBox(context, { node, x, y }, scale, theme) {
   context.beginPath();
   context.roundRect(-width / 2, -height / 2, width, height, 7);
   context.fillStyle = isPlain ? theme.surface : theme.tint;
-  Object.assign(context, { strokeStyle: isPlain ? theme.rule : theme.accent, lineWidth: isPlain ? 1 : 1.5 });
+  Object.assign(context, {
+    strokeStyle: isPlain ? theme.rule : theme.accent,
+    lineWidth: isPlain ? 1 : 1.5,
+  });
   context.setLineDash(node.pending ? [4, 3] : []);
   context.fill();
   context.stroke();
   const middle = node.factual == null ? 0 : -STATES / 2;
   Object.assign(context, { fillStyle: theme.ink, font: theme.font(13, isPlain ? 450 : 600) });
   node.lines.forEach((line, number) => {
-    context.fillText(line, 0, middle + BOX_LINE * (number - (node.lines.length - 1) / 2), width - 14);
+    context.fillText(
+      line,
+      0,
+      middle + BOX_LINE * (number - (node.lines.length - 1) / 2),
+      width - 14,
+    );
   });
   if (node.factual != null) paintStates(context, node, theme);
   context.restore();
@@ -100,6 +114,10 @@ function paintStates(context, node, theme) {
   Object.assign(context, { fillStyle: theme.muted, font: theme.font(12) });
   write(node.factual, -quarter);
   const colour = { higher: theme.raises, lower: theme.lowers }[node.change] ?? theme.muted;
-  Object.assign(context, { fillStyle: colour, font: theme.font(12, 650), globalAlpha: node.pending ? 0.35 : 1 });
+  Object.assign(context, {
+    fillStyle: colour,
+    font: theme.font(12, 650),
+    globalAlpha: node.pending ? 0.35 : 1,
+  });
   write((CHANGE_MARKS[node.change] ?? "") + node.counterfactual, quarter);
 }

@@ -17,9 +17,15 @@ export function namePicker({ concepts = false, favoured = async () => new Map(),
   async function suggest(text) {
     const first = await favoured();
     const all = (await atlas.names()).filter(({ level }) => concepts || level === "variables");
-    const ordered = [...all.filter(({ name }) => first.has(name)), ...all.filter(({ name }) => !first.has(name))];
+    const ordered = [
+      ...all.filter(({ name }) => first.has(name)),
+      ...all.filter(({ name }) => !first.has(name)),
+    ];
     const options = matching(ordered, text, namesOf).map(nameOption);
-    return options.map((option) => ({ ...option, detail: first.get(option.value) ?? option.detail }));
+    return options.map((option) => ({
+      ...option,
+      detail: first.get(option.value) ?? option.detail,
+    }));
   }
   return combobox({ suggest, ...rest });
 }
@@ -27,8 +33,9 @@ export function namePicker({ concepts = false, favoured = async () => new Map(),
 export function documentPicker(options) {
   async function suggest(text) {
     const latestFirst = (await atlas.documents()).toReversed();
-    return matching(latestFirst, text, ({ id, title, date }) => [id, title, date])
-      .map(({ id, title, date }) => ({ value: id, label: title ?? id, detail: date }));
+    return matching(latestFirst, text, ({ id, title, date }) => [id, title, date]).map(
+      ({ id, title, date }) => ({ value: id, label: title ?? id, detail: date }),
+    );
   }
   return combobox({ suggest, ...options });
 }
@@ -38,14 +45,21 @@ export function searchBox() {
     if (!(await atlas.status()).variables) return [{ label: "The atlas has no variables yet." }];
     const prominentFirst = (await atlas.names()).toSorted((a, b) => b.worlds - a.worlds);
     const found = matching(prominentFirst, text, namesOf, 9).map(nameOption);
-    if (atlas.isSaved || !text) return found.length ? found : [{ label: "No name has those words." }];
+    if (atlas.isSaved || !text)
+      return found.length ? found : [{ label: "No name has those words." }];
     const more = async () =>
-      (await atlas.get("search", { text })).map((value) => ({ value, level: "variables", detail: "close in meaning" }));
+      (await atlas.get("search", { text })).map((value) => ({
+        value,
+        level: "variables",
+        detail: "close in meaning",
+      }));
     return [...found, { label: `Search by meaning for “${text}”`, more }];
   }
   async function pick({ value, level }) {
     box.input.value = "";
-    const isTop = (await atlas.topNames()).some((entry) => entry.name === value && entry.level === level);
+    const isTop = (await atlas.topNames()).some(
+      (entry) => entry.name === value && entry.level === level,
+    );
     route.openName(value, isTop ? null : "variables");
   }
   const placeholder = "Search for a concept or variable   /";

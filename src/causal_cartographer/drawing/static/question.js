@@ -6,7 +6,11 @@ import * as route from "./route.js";
 import * as server from "./server.js";
 import { toast } from "./toast.js";
 
-const input = h("input", { "aria-label": "Question", placeholder: "Ask in plain words: what if…", required: true });
+const input = h("input", {
+  "aria-label": "Question",
+  placeholder: "Ask in plain words: what if…",
+  required: true,
+});
 
 export function questionBox(answer) {
   const state = h("div", { "aria-live": "polite" });
@@ -18,9 +22,19 @@ export function questionBox(answer) {
       turn += 1;
       fill(state);
     };
-    fill(state, h("div.line", h("span.grow", waiting("Reading the question…")), button("Cancel", cancel, "text")));
+    fill(
+      state,
+      h(
+        "div.line",
+        h("span.grow", waiting("Reading the question…")),
+        button("Cancel", cancel, "text"),
+      ),
+    );
     try {
-      const understood = await server.post("interpret", { text: input.value, world: route.get("world") });
+      const understood = await server.post("interpret", {
+        text: input.value,
+        world: route.get("world"),
+      });
       if (mine !== turn || !state.isConnected) return;
       fill(state, note("Read as ", h("code", understood.command)));
       toast(`Read as: ${understood.command}`);

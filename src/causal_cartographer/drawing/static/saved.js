@@ -9,7 +9,8 @@ export const startScene = data?.start;
 const lookUp = (pairs, key) => pairs.find(([name]) => name === key)?.[1];
 
 /** A concept of one variable may have another name than the variable's. */
-const cardOf = (name, { names }) => lookUp(names, name) ?? names.find(([, card]) => card.members.includes(name))?.[1];
+const cardOf = (name, { names }) =>
+  lookUp(names, name) ?? names.find(([, card]) => card.members.includes(name))?.[1];
 
 function around(name, level) {
   const own = cardOf(name, level)?.name;

@@ -6,7 +6,12 @@ import * as server from "./server.js";
 import { complain, toast } from "./toast.js";
 import { counted } from "./words.js";
 
-const input = h("input", { type: "file", multiple: true, hidden: true, "aria-label": "Files to add" });
+const input = h("input", {
+  type: "file",
+  multiple: true,
+  hidden: true,
+  "aria-label": "Files to add",
+});
 const progress = h("div.progress", { "aria-live": "polite" });
 
 export const chooseFiles = () => input.click();
@@ -14,7 +19,14 @@ export const chooseFiles = () => input.click();
 /** One element for the life of the page, so that progress outlasts a change of tab. */
 export const uploadBox = h(
   "div",
-  button(["Drop files here, or choose them", h("small", "Text, Markdown, HTML, PDF, Word, CSV, Excel, JSON or feeds")], chooseFiles, "dropzone"),
+  button(
+    [
+      "Drop files here, or choose them",
+      h("small", "Text, Markdown, HTML, PDF, Word, CSV, Excel, JSON or feeds"),
+    ],
+    chooseFiles,
+    "dropzone",
+  ),
   progress,
 );
 
@@ -35,8 +47,13 @@ export async function start() {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     veil.hidden = true;
-    const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry() ?? item.getAsFile());
-    Promise.all(entries.filter(Boolean).map(filesIn)).then((files) => upload(files.flat()), complain);
+    const entries = [...event.dataTransfer.items].map(
+      (item) => item.webkitGetAsEntry() ?? item.getAsFile(),
+    );
+    Promise.all(entries.filter(Boolean).map(filesIn)).then(
+      (files) => upload(files.flat()),
+      complain,
+    );
   });
   const [running] = await server.get("uploads");
   if (running) await watch(running);
@@ -51,7 +68,8 @@ async function filesIn(entry) {
   for (;;) {
     const batch = await new Promise((give, fail) => reader.readEntries(give, fail));
     if (!batch.length) return files;
-    for (const child of batch) if (!child.name.startsWith(".")) files.push(...(await filesIn(child)));
+    for (const child of batch)
+      if (!child.name.startsWith(".")) files.push(...(await filesIn(child)));
   }
 }
 
@@ -61,7 +79,10 @@ async function upload(files) {
   for (const file of files) body.append("files", file, file.name);
   route.go({ tab: "documents", cause: null, effect: null });
   fill(progress, waiting(`Sending ${counted(files.length, "file")}…`));
-  await server.post("uploads", body).then(watch).catch((error) => fill(progress, failure(error)));
+  await server
+    .post("uploads", body)
+    .then(watch)
+    .catch((error) => fill(progress, failure(error)));
 }
 
 async function watch(job) {
@@ -79,16 +100,29 @@ function stage({ state, stage: name, done, total }) {
 function report(job) {
   const cancel = () => server.remove(`uploads/${job.id}`).catch(complain);
   const outcome = ({ id, title, status, claims, message }) => [
-    h("div.line", h("span.grow", title ?? id), tag(status === "added" ? counted(claims, "claim") : status)),
+    h(
+      "div.line",
+      h("span.grow", title ?? id),
+      tag(status === "added" ? counted(claims, "claim") : status),
+    ),
     message && note(message),
   ];
   return [
     server.isActive(job) && [
-      h("div.line", h("span.grow", stage(job)), job.state === "running" && button("Cancel", cancel, "text")),
-      h("progress", { max: job.total + 1, value: job.done || null, "aria-label": "Documents read" }),
+      h(
+        "div.line",
+        h("span.grow", stage(job)),
+        job.state === "running" && button("Cancel", cancel, "text"),
+      ),
+      h("progress", {
+        max: job.total + 1,
+        value: job.done || null,
+        "aria-label": "Documents read",
+      }),
     ],
     job.summary && h("p", job.summary),
-    job.state === "cancelled" && h("p", "Cancelled. What was read is kept, and the same files resume it."),
+    job.state === "cancelled" &&
+      h("p", "Cancelled. What was read is kept, and the same files resume it."),
     [job.error, ...job.problems].filter(Boolean).map((message) => failure({ message })),
     longList(job.outcomes.toReversed(), outcome, 5),
   ];

@@ -20,19 +20,31 @@ export async function whatifPanel() {
     return note("There is nothing to ask about until documents are added.");
   }
   const world = documentPicker({
-    label: "World", placeholder: "None: a plain intervention", value: route.get("world"), pick: commit,
+    label: "World",
+    placeholder: "None: a plain intervention",
+    value: route.get("world"),
+    pick: commit,
   });
   const target = namePicker({
-    label: "Ask about", placeholder: "Everything that it affects", value: route.get("target"), pick: commit, favoured: facts,
+    label: "Ask about",
+    placeholder: "Everything that it affects",
+    value: route.get("target"),
+    pick: commit,
+    favoured: facts,
   });
   const settings = settingRows("Variable to set", route.getAll("do"), commit, facts);
   const observations = settingRows("Variable observed", route.getAll("given"), commit, facts);
-  const stitch = checkbox("Stitch: also join documents at generic variables and across distant dates", Boolean(route.get("stitch")));
+  const stitch = checkbox(
+    "Stitch: also join documents at generic variables and across distant dates",
+    Boolean(route.get("stitch")),
+  );
 
   /** The chosen world's own variables come first in every list, with their values. */
   async function facts() {
     if (!route.get("world")) return new Map();
-    return new Map(Object.entries((await atlas.get("document", { world: route.get("world") })).facts));
+    return new Map(
+      Object.entries((await atlas.get("document", { world: route.get("world") })).facts),
+    );
   }
 
   function commit() {
@@ -59,7 +71,11 @@ export async function whatifPanel() {
       h("div.field", h("span", "Also observed"), observations),
       stitch,
     ),
-    h("datalist", { id: "values" }, VALUES.map((value) => h("option", { value }))),
+    h(
+      "datalist",
+      { id: "values" },
+      VALUES.map((value) => h("option", { value })),
+    ),
     h("button", { hidden: true }), // lets Enter submit
   );
   fields.addEventListener("change", commit);
@@ -72,7 +88,12 @@ function settingRows(label, pairs, commit, favoured) {
   const rows = h("div.stack");
   function add(pair) {
     const [name, value] = splitPair(pair, "last");
-    const input = h("input", { value, list: "values", placeholder: "value", "aria-label": `${label}: value` });
+    const input = h("input", {
+      value,
+      list: "values",
+      placeholder: "value",
+      "aria-label": `${label}: value`,
+    });
     const pick = ({ detail }) => {
       input.value ||= detail?.startsWith("up") ? "lower" : "higher";
       commit();
@@ -83,13 +104,23 @@ function settingRows(label, pairs, commit, favoured) {
       if (!rows.children.length) add("");
       commit();
     };
-    const row = h("div.line.setting", picker, input, button("×", remove, "icon", { "aria-label": "Remove this row" }));
+    const row = h(
+      "div.line.setting",
+      picker,
+      input,
+      button("×", remove, "icon", { "aria-label": "Remove this row" }),
+    );
     row.parts = () => [picker.input.value.trim(), input.value.trim()];
     rows.append(row);
     return picker.input;
   }
   (pairs.length ? pairs : [""]).forEach(add);
-  const element = fill(h("div"), rows, button("+ another", () => add("").focus(), "text"));
-  const complete = () => [...rows.children].map((row) => row.parts()).filter((parts) => parts.every(Boolean));
+  const element = fill(
+    h("div"),
+    rows,
+    button("+ another", () => add("").focus(), "text"),
+  );
+  const complete = () =>
+    [...rows.children].map((row) => row.parts()).filter((parts) => parts.every(Boolean));
   return Object.assign(element, { pairs: () => complete().map((parts) => parts.join("=")) });
 }
