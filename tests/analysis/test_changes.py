@@ -49,6 +49,12 @@ def test_a_reprint_does_not_make_a_one_off_new(imported):
     assert atlas.changes().shifts == ()
 
 
+def test_a_rare_link_missing_from_a_short_period_is_not_fading(imported):
+    old = [document(f"o{i}", "2019-01-01", TARIFFS if i < 2 else STEADY) for i in range(20)]
+    atlas = imported(stated(*old, *(document(id, "2020-01-01", STEADY) for id in "ab")))
+    assert atlas.changes().shifts == ()
+
+
 def test_a_failed_document_is_in_no_share(imported):
     failed = {"id": "bad", "date": "2020-04-15", "state": "failed"}
     atlas = imported(YEAR | {"worlds": [*YEAR["worlds"], failed]})

@@ -31,6 +31,11 @@ def all_alike(texts):
         (["new home sales", "existing home sales", "sales of luxury houses"], "home sales"),
         (["wages", "wage growth", "starting pay", "increases in salaries"], "wages"),
         (["pandemic", "COVID-19 pandemic", "coronavirus outbreak", "the covid 19"], "pandemic"),
+        (["COVID-19", "spread of the coronavirus"], "COVID-19"),
+        (["lockdowns", "stay-at-home orders", "state shelter in place mandates"], "lockdowns"),
+        (["tight labor market", "tighter labor market conditions"], "tight labor market"),
+        (["loan growth", "emergency loans"], "loans"),
+        (["wages", "upward pressure on pay"], "wages"),
         (["loan demand", "demand for consumer loans"], "loan demand"),
         (["tariffs", "tariffs on Chinese imports", "impact of steel tariffs"], "tariffs"),
         (["labor shortage", "lack of skilled workers"], "labor shortage"),
@@ -50,6 +55,8 @@ def test_narrower_names_and_synonyms_share_a_heading(names, heading):
         ("wages", "minimum wage"),
         ("wages", "wage cuts"),
         ("cold weather", "warm weather"),
+        ("weather", "warmer weather"),
+        ("blood", "blood pressure"),
         ("employment", "unemployment"),
         ("steel imports", "steel exports"),
         ("labor costs", "non-labor costs"),
@@ -60,6 +67,10 @@ def test_narrower_names_and_synonyms_share_a_heading(names, heading):
 )
 def test_opposites_and_other_measures_stay_apart_however_close_their_embeddings(names):
     assert len(set(headings(*names, embed=all_alike).values())) == 2
+
+
+def test_an_actor_is_no_heading():
+    assert len(set(headings("workers", "retaining workers", "furloughed staff").values())) == 3
 
 
 def test_likeness_of_meaning_joins_but_never_chains():

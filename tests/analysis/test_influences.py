@@ -39,6 +39,12 @@ def test_a_narrow_name_keeps_its_own_row(imported):
     assert summary(found) == [("mortgage rates", "new home sales", -1, 1)]
 
 
+def test_a_row_about_one_narrower_variable_bears_its_name(imported):
+    said = "emergency loans raises payrolls", "rates lowers loans"
+    found = imported(stated(document("a", None, *said))).drivers("payrolls")
+    assert found.findings[0].cause == "emergency loans"
+
+
 def test_periods_and_groups_side_by_side(imported):
     atlas = imported(HOUSING)
 

@@ -85,6 +85,8 @@ def test_figures_are_written(ctg, tmp_path):
     assert ctg("changes", "--plot", "changes.png").status == 0
     assert ctg("stats", "--out", "figures").status == 0
     drawn = [tmp_path / "changes.png", *(tmp_path / "figures").glob("*.png")]
-    assert {"components", "worlds", "loops", "chain"} <= {path.stem for path in drawn}
+    assert set("topics communities components worlds loops chain".split()) <= {
+        path.stem for path in drawn
+    }
     assert all(path.read_bytes().startswith(PNG) for path in drawn)
     assert json.loads((tmp_path / "figures/stats.json").read_text())["links"] == 6

@@ -18,6 +18,7 @@ from causal_cartographer.errors import InputError
 _STATUSES = ("new", "rising", "fading")
 _LEAST_RATIO = 1.5
 _CHANCE = 3.84  # the G-test's value at p = 0.05
+_NOISE = 2.07  # and at p = 0.15
 _CSV_FIELDS = "kind status name before before_share recent recent_share significant".split()
 
 
@@ -148,6 +149,8 @@ def find_changes(
             one_offs += status == "new"
             continue
         score = _surprise(counts, (len(before.worlds), len(recent.worlds)))
+        if score < _NOISE and least > 1:
+            continue
         example = ledger.finding((name, name), some).citations[0]
         shift = Shift(kind, status, name, *counts, *shares, score >= _CHANCE, example)
         scored.append((-score, name, shift))

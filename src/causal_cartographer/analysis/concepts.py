@@ -32,6 +32,8 @@ _Heading = tuple[frozenset[str], tuple[str, ...]]
 
 _CLOSE = 0.8
 _ROWS_AT_ONCE = 512
+# "Retaining workers" and "furloughed workers" are not two kinds of one quantity.
+_ACTORS = frozenset("labor customer consumer client company buyer people student patient".split())
 _NEGATING_PREFIXES = ("un", "non", "dis", "de", "in")
 _CONTRASTS = [
     frozenset(words.split())
@@ -137,7 +139,8 @@ def _by_ending(names: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _endings(phrase: Phrase) -> Iterator[_Heading]:
-    for size in range(1, len(phrase.words) + 1):
+    is_actor = phrase.words[-1] in _ACTORS and not phrase.poles
+    for size in range(1 + is_actor, len(phrase.words) + 1):
         if not is_measure(phrase.words[-size]):
             yield phrase.poles, phrase.words[-size:]
 
@@ -150,10 +153,15 @@ def _label(members: Sequence[str]) -> str:
         (size for size, column in enumerate(columns) if len(set(column)) > 1),
         min(len(phrase.words) for phrase in phrases),
     )
-    for name, phrase in zip(members, phrases, strict=True):
-        if len(phrase.words) == common:
-            return name
-    return members[0] if phrases[0].poles else " ".join(phrases[0].spelt[-common:])
+    broadest = [name for name in members if len(read_phrase(name).words) == common]
+    # "Loan growth" would be a misleading heading over "emergency loans", and "loans" is not.
+    plain = [name for name in members if not read_phrase(name).is_padded]
+    if broadest and (len(broadest) == len(members) or not plain):
+        return broadest[0]
+    if phrases[0].poles:
+        return (broadest or members)[0]
+    ending = " ".join(read_phrase((plain or members)[0]).spelt[-common:])
+    return next((name for name in broadest if name in plain), ending)
 
 
 def _joined_by_meaning(groups: dict[str, list[str]], graph: Graph, embed: Embed) -> dict[str, str]:

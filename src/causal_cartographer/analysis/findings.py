@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import product
 from typing import Any
 
+from causal_cartographer.analysis.phrases import read_phrase
 from causal_cartographer.core.belief import Reprints, commonest, weigh
 from causal_cartographer.core.evidence import Claim, Edit
 from causal_cartographer.core.graph import Graph, Link
@@ -104,12 +105,17 @@ class Ledger:
     def rolled_up(
         self, links: Iterable[Link], concept_of: Mapping[str, str]
     ) -> dict[Ends, list[Claim]]:
-        """Claims by pair of concepts. A link inside one concept keeps its variables' names."""
+        """Claims by pair of concepts. A link inside one concept keeps its variables' names, and so
+        does an end at which every claim has the same narrower variable."""
         grouped: defaultdict[Ends, list[Claim]] = defaultdict(list)
         for link in links:
             ends = concept_of[link.cause], concept_of[link.effect]
             grouped[ends if ends[0] != ends[1] else (link.cause, link.effect)] += self.claims(link)
-        return grouped
+        named: defaultdict[Ends, list[Claim]] = defaultdict(list)
+        for (cause, effect), claims in grouped.items():
+            causes, effects = {c.cause for c in claims}, {c.effect for c in claims}
+            named[_plainest(cause, causes), _plainest(effect, effects)] += claims
+        return named
 
     def finding(self, ends: Ends, claims: Sequence[Claim]) -> Finding:
         link = weigh(*ends, claims, self.reprints)
@@ -157,6 +163,12 @@ class Ledger:
             best.remove(dissent)
             best.insert(1, dissent)
         return tuple(map(self.cite, best))
+
+
+def _plainest(concept: str, variables: set[str]) -> str:
+    only = min(variables)
+    is_narrower = len(variables) == 1 and not read_phrase(only).says_the_same(read_phrase(concept))
+    return only if is_narrower else concept
 
 
 def _signed_by(edit: Edit, graph: Graph) -> Iterator[Ends]:

@@ -9,6 +9,7 @@ from causal_cartographer.analysis.formats import cited, csv_text, escaped, shown
 from causal_cartographer.analysis.lookup import Coverage
 from causal_cartographer.analysis.paths import Paths
 from causal_cartographer.analysis.periods import Part
+from causal_cartographer.analysis.phrases import read_phrase
 from causal_cartographer.core.text import counted
 
 Direction = Literal["drivers", "effects"]
@@ -152,12 +153,18 @@ def find_influences(
         is_manual = any(claim.origin == "manual" for claim in claims)
         if (finding.sources >= question.min_support or is_manual) and (any(parts) or not parts):
             rows.append((finding, parts))
-    rows.sort(key=lambda row: (-row[0].sources, -row[0].belief, row[0].cause, row[0].effect))
+    rows.sort(key=lambda row: _rank(row[0]))
     shown = _in_turn(rows)[:limit]
     return Influences(question, tuple(r[0] for r in shown), tuple(r[1] for r in shown), len(rows))
 
 
 _Row = tuple[Finding, tuple[Finding | None, ...]]
+
+
+def _rank(finding: Finding) -> tuple[object, ...]:
+    """Among equals, a link between synonyms ("wages" and "salaries") says the least."""
+    is_circular = read_phrase(finding.cause).says_the_same(read_phrase(finding.effect))
+    return -finding.sources, is_circular, -finding.belief, finding.cause, finding.effect
 
 
 def _in_turn(rows: list[_Row]) -> list[_Row]:

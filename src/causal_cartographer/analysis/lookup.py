@@ -42,7 +42,7 @@ class Coverage:
         how = " is no name here. The nearest concept" if self.match == "meaning" else ""
         size = counted(len(self.variables), "variable")
         text = f'"{self.name}"{how} covers {size}: {listed(self.variables, most)}.'
-        left_out = f" Left out: {listed(self.related, most and most // 2)}."
+        left_out = f" Left out: {listed(self.related, most and most // 2)} (see --reach broad)."
         return one_line(text + (left_out if self.related else ""))
 
 
@@ -91,7 +91,7 @@ class Finder:
         headings = {
             heading if heading in self.index.members else self.index.synonyms[heading]
             for heading in {*self.index.members, *self.index.synonyms}
-            if any(_same(read_phrase(heading), phrase) for phrase in meant)
+            if any(read_phrase(heading).says_the_same(phrase) for phrase in meant)
         }
         members = {each for heading in headings for each in self.index.members.get(heading, ())}
         return own | members | (kinds - self.index.placed if members else kinds)
@@ -116,10 +116,6 @@ class Finder:
 def listed(names: tuple[str, ...], most: int | None) -> str:
     more = f" and {len(names) - most} more" if most and len(names) > most else ""
     return "; ".join(names[:most]) + more
-
-
-def _same(first: Phrase, second: Phrase) -> bool:
-    return (first.words, first.poles) == (second.words, second.poles)
 
 
 def _could_mean(typed: Phrase, known: Phrase) -> bool:

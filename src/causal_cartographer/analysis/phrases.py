@@ -42,16 +42,17 @@ _POLES = _by_word("""
     difficulty difficult inability unable trouble challenge struggle hard harder
     low lower weak weaker weakness soft softer softness slow slower slowing slowdown poor decline
     low declining decrease drop fall falling reduced reduction cut loss downturn contraction
+    low downward
     tight tighter tightness tightening
     loose slack easing
     delay delayed
     disruption disrupted
-    cold cool
-    warm hot mild
-    wet
+    cold colder cool cooler
+    warm warmer hot hotter mild milder
+    wet wetter
     dry drier
-    bad adverse severe unfavorable inclement
-    good favorable
+    bad worse adverse severe harsh unfavorable inclement
+    good better favorable
     no not without
     minimum
     maximum
@@ -61,33 +62,45 @@ _PREPOSITIONS = frozenset(
 )
 _FILLERS = frozenset(
     """a an the its their his her our some many overall general total average current recent
-    ongoing continued related due high higher strong stronger rising increased increasing""".split()
+    ongoing continued related due high higher strong stronger rising increased increasing
+    upward""".split()
 )
 # As a head these add nothing: what moves "wage growth" or "drilling activity" moves the rest.
 _HOLLOW_HEADS = frozenset(
-    """activity growth gain increase hike rise level volume pressure impact effect outbreak crisis
-    situation shock trend change""".split()
+    """activity growth gain increase hike rise level volume impact effect outbreak crisis situation
+    shock trend change condition measure sector industry""".split()
 )
+_UNDER_PRESSURE = frozenset("price cost wage inflation".split())  # but not "blood pressure"
+_IDIOMS = {
+    r"\bnon[- ]": "non",
+    r"^(the )?(spread|onset|imposition|implementation|fallout) (of|from) ": "",
+    r"\b(stay.at.home|shelter.in.place)( (order|directive|guideline|mandate)s?)?": "lockdown",
+}
 _MEASURES = frozenset(
     """income value yield quality time plan policy count share size fee flow balance earnings
-    investment interest service product goods industry sector firm""".split()
+    investment interest service product goods firm""".split()
 )
 _TOKEN = re.compile(r"[^\s,;:()/]+")
 
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    """`words` are normalised and end in the head. `spelt` has them as they were written."""
+    """`words` are normalised and end in the head. `spelt` has them as they were written.
+    `is_padded` says that a hollow head was dropped."""
 
     words: tuple[str, ...]
     poles: frozenset[str]
     spelt: tuple[str, ...]
+    is_padded: bool = False
 
     @property
     def heads(self) -> frozenset[str]:
         """The head, or both where two are joined: "wages and benefits"."""
         joined = len(self.words) > 2 and self.words[-2] in ("and", "or")
         return frozenset({self.words[-1], self.words[-3 if joined else -1]})
+
+    def says_the_same(self, other: "Phrase") -> bool:
+        return (self.words, self.poles) == (other.words, other.poles)
 
     @property
     def labels(self) -> frozenset[str]:
@@ -117,23 +130,32 @@ def read_phrase(name: str) -> Phrase:
     >>> phrase.words, set(phrase.poles)
     (('labor',), {'shortage'})
     """
-    tokens = _head_last(_TOKEN.findall(re.sub(r"(?i)\bnon[- ]", "non", name)))
+    text = name
+    for idiom, plainly in _IDIOMS.items():
+        text = re.sub(idiom, plainly, text, flags=re.IGNORECASE)
+    tokens = _head_last(_TOKEN.findall(text))
     poles = frozenset(_POLES[key] for key in map(name_key, tokens) if key in _POLES)
     pairs: list[tuple[str, str]] = []
     for token in tokens:
         if name_key(token) not in _POLES:
             for piece in filter(None, re.split(r"[-‐–](?!\d)", token)):
                 _append(pairs, piece)
-    while len(pairs) > 1 and pairs[-1][0] in _HOLLOW_HEADS:
+    size = len(pairs)
+    while len(pairs) > 1 and _is_hollow(pairs[-1][0], pairs[-2][0]):
         pairs.pop()
     if not pairs:
         return Phrase((name_key(name),), frozenset(), (name,))
-    return Phrase(tuple(word for word, _ in pairs), poles, tuple(spelt for _, spelt in pairs))
+    words, spelt = zip(*pairs, strict=True)
+    return Phrase(words, poles, spelt, is_padded=len(pairs) < size)
 
 
 def is_measure(word: str) -> bool:
     """Whether a word says how a thing is measured, and not what the thing is."""
     return word in _MEASURES or word in ("and", "or") or is_generic(word)
+
+
+def _is_hollow(head: str, before: str) -> bool:
+    return head in _HOLLOW_HEADS or (head == "pressure" and before in _UNDER_PRESSURE)
 
 
 def _head_last(tokens: list[str]) -> list[str]:

@@ -10,6 +10,8 @@ from causal_cartographer.analysis.partitions import Partition, find_communities,
 from causal_cartographer.analysis.paths import Paths, Search, find_paths
 from causal_cartographer.analysis.stats import Stats, describe
 from causal_cartographer.atlas.analysing import Analysing, checked_limit
+from causal_cartographer.drawing import dot_views
+from causal_cartographer.drawing.sheets import Sheet
 
 
 class Structure(Analysing):
@@ -62,4 +64,15 @@ class Structure(Analysing):
 
     def write_figures(self, stats: Stats, folder: str | os.PathLike[str]) -> list[Path]:
         """Draw `stats` as PNG files in a folder, beside the numbers in stats.json."""
-        return write_figures(stats, Path(folder))
+        from causal_cartographer.drawing.picture import render
+
+        written = write_figures(stats, Path(folder))
+        if stats.variables:
+            linked = stats.communities.labels
+            scene = dot_views.whole(Sheet.of_variables(self.graph), linked)
+            for name, groups in (("communities", stats.communities), ("topics", stats.topics)):
+                if groups:
+                    written.append(Path(folder) / f"{name}.png")
+                    coloured = dot_views.coloured(scene, groups.labels)
+                    written[-1].write_bytes(render(coloured, "png"))
+        return written
