@@ -9,6 +9,8 @@ from typing import TypeAlias
 
 Neighbours: TypeAlias = Callable[[str], Iterable[str]]
 
+_DONE = float("inf")  # above every position, so a finished group draws in no other
+
 
 def distances(starts: Iterable[str], neighbours: Neighbours) -> dict[str, int]:
     """All that can be reached, nearest first, with the fewest steps to each.
@@ -55,6 +57,9 @@ def components(names: Iterable[str], needs: Neighbours) -> Iterator[list[str]]:
                 if low[name] < position:
                     low[path[-1][0]] = min(low[path[-1][0]], low[name])
                     continue
-                group, pending[position:] = pending[position:], []
-                low.update(dict.fromkeys(group, float("inf")))
-                yield sorted(group)
+                group = pending[position:]
+                del pending[position:]
+                for member in group:
+                    low[member] = _DONE
+                group.sort()
+                yield group

@@ -5,6 +5,7 @@ import string
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from causal_cartographer.core.domains import domain
 from causal_cartographer.core.formulas import parse_formula
@@ -112,10 +113,10 @@ class Judge:
         def read(text: str) -> Setting:
             found = parse_quantity(text.rstrip("."))
             try:
-                value = found.value if found else parse_formula(text).evaluate({})
+                value: Any = found.value if found else parse_formula(text).evaluate({})
             except (InputError, KeyError):
                 value = None
-            if not is_number(value) or not units_agree(found and found.unit, unit):
+            if not is_number(value) or (found and not units_agree(found.unit, unit)):
                 raise ValueError("it must be one number, or arithmetic in numbers alone")
             return Setting(value=tidied(value), unit=unit)
 
