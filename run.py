@@ -7,8 +7,11 @@
 The first run makes an environment in .venv beside this file.
 """
 
+from __future__ import annotations  # so that an old Python gets as far as saying that it is
+
 import hashlib
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -22,13 +25,17 @@ def prepare(extras: str) -> None:
     """Install the project, unless this version of pyproject.toml is installed already."""
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     stamp = ENVIRONMENT / f"installed{extras}"
-    if stamp.exists() and stamp.read_text() == digest:
+    stamps = (stamp, ENVIRONMENT / "installed[test]")  # the tests' install serves every command
+    if PYTHON.exists() and any(each.exists() and each.read_text() == digest for each in stamps):
         return
     print(f"Installing into {ENVIRONMENT}. This happens once.", file=sys.stderr)
-    has_pip = PYTHON.exists() and not subprocess.run([PYTHON, "-c", "import pip"]).returncode
+    if PYTHON.is_symlink() and not PYTHON.exists():
+        sys.exit(f"The Python that made {ENVIRONMENT} is gone. Delete that folder and try again.")
+    probe = [str(PYTHON), "-c", "import pip"]
+    has_pip = PYTHON.exists() and not subprocess.run(probe, capture_output=True).returncode
     if not has_pip and subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT]).returncode:
         sys.exit("Could not make an environment. On Debian or Ubuntu, install python3-venv.")
-    install = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
+    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
     if subprocess.run(install, cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("The install failed; pip's reason is above. Check the connection and try again.")
     stamp.write_text(digest)
@@ -42,8 +49,12 @@ def main(arguments: list[str]) -> int:
         return subprocess.run([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT).returncode
     prepare("")
     # The demo ends with commands to try, which must work as they are printed.
-    typed = {**os.environ, "CTG_COMMAND": f"{Path(sys.executable).name} {sys.argv[0]}"}
-    return subprocess.run([PYTHON, "-m", "causal_cartographer", *arguments], env=typed).returncode
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    os.environ["CTG_COMMAND"] = join([Path(sys.executable).name, sys.argv[0]])
+    command = [str(PYTHON), "-m", "causal_cartographer", *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # so that Ctrl-C and a kill reach the command itself
+    return subprocess.run(command).returncode
 
 
 if __name__ == "__main__":
