@@ -38,10 +38,11 @@ class EvidenceStore:
             )
 
     def source(self, world: str) -> Source | None:
-        return next(iter(self._sources("WHERE id = ?", world)), None)
-
-    def sources_with_digest(self, digest: str) -> list[Source]:
-        return self._sources("WHERE digest = ? ORDER BY id", digest)
+        if not self.database.exists:
+            return None
+        with self.database.reading() as connection:
+            found = list(rows.select_sources(connection, "WHERE id = ?", world))
+        return found[0] if found else None
 
     def save(self, evidence: Evidence) -> None:
         """Store records. A world that is stored already is replaced, with all that it said."""
@@ -94,12 +95,6 @@ class EvidenceStore:
                 " (SELECT number FROM edits ORDER BY number LIMIT 1 OFFSET ?)",
                 (position,),
             )
-
-    def _sources(self, clause: str, argument: str) -> list[Source]:
-        if not self.database.exists:
-            return []
-        with self.database.reading() as connection:
-            return list(rows.select_sources(connection, clause, argument))
 
 
 def _forget_shared(connection: sqlite3.Connection) -> None:

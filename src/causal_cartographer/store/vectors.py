@@ -1,6 +1,5 @@
 """Embeddings kept in the atlas, so that each text is embedded once."""
 
-import threading
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -22,17 +21,16 @@ class StoredVectors:
         self.identity = identity
         self.embed_once = compute  # for a query, which is not worth keeping
         self._database = database
+        # No lock: one caller holds the database's already, and another would wait for it here.
         self._known: dict[str, bytes] = {}
-        self._lock = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> Floats:
         if not texts:
             return np.zeros((0, 0), np.float32)
-        with self._lock:
-            wanted = [text for text in dict.fromkeys(texts) if text not in self._known]
-            for start in range(0, len(wanted), _AT_ONCE):
-                self._learn(wanted[start : start + _AT_ONCE])
-            packed = b"".join(self._known[text] for text in texts)
+        wanted = [text for text in dict.fromkeys(texts) if text not in self._known]
+        for start in range(0, len(wanted), _AT_ONCE):
+            self._learn(wanted[start : start + _AT_ONCE])
+        packed = b"".join(self._known[text] for text in texts)
         return np.frombuffer(packed, "<f2").reshape(len(texts), -1).astype(np.float32)
 
     def _learn(self, texts: list[str]) -> None:
