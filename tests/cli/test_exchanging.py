@@ -62,3 +62,8 @@ def test_a_second_import_adds_and_overwrites_only_when_asked(imported, ctg):
 
     Path("opposed.csv").write_text("cause,effect,sign\na,b,+\n")
     assert "opposite sign" in ctg("import", "opposed.csv").err
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_file_name(ctg):
+    result = ctg("import", "~draft.json")
+    assert result.status == 2 and "~draft.json cannot be read" in result.err

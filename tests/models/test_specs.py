@@ -103,3 +103,8 @@ def test_the_slow_libraries_wait_for_the_first_call():
         "print({'pydantic_ai', 'openai', 'httpx2', 'genai_prices', 'xllamacpp'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_file_name(tmp_path):
+    (tmp_path / "~old.gguf").write_bytes(b"GGUF")
+    assert make_backend("local:~old.gguf", ModelOptions()).is_small

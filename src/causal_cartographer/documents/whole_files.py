@@ -39,7 +39,8 @@ def read_whole(source: str | os.PathLike[str] | Upload, encoding: str | None = N
         elif source == "-":
             content = _up_to_limit(sys.stdin.buffer)
         else:
-            with Path(source).expanduser().open("rb") as stream:
+            path = Path(os.path.expanduser(source))  # noqa: PTH111  (pathlib raises on "~draft")
+            with path.open("rb") as stream:
                 limits.check_size(os.fstat(stream.fileno()).st_size, limits.FILE_BYTES)
                 content = _up_to_limit(stream)
         limits.check_size(len(content), limits.FILE_BYTES)

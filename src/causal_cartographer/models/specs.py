@@ -2,6 +2,7 @@
 
 import difflib
 import logging
+import os
 import re
 from pathlib import Path
 
@@ -42,7 +43,8 @@ def make_backend(spec: str | Backend, options: ModelOptions) -> Backend:
     if provider == "local":
         if options.base_url:
             log.warning("The embedded model is in use. For the server's model, add --model NAME.")
-        return make_backend(EmbeddedBackend(Path(name).expanduser() if name else None), options)
+        file = os.path.expanduser(name)  # noqa: PTH111  (pathlib raises on "~old.gguf")
+        return make_backend(EmbeddedBackend(Path(file) if name else None), options)
     return HostedBackend(_endpoint(spec, options, f"a model. Give {_MODELS}"), options)
 
 
