@@ -69,6 +69,25 @@ def test_adding_then_removing_a_document_restores_the_export(given_documents):
         assert atlas.export() == before
 
 
+@pytest.mark.parametrize("how", ["remove", "replace"])
+def test_a_document_that_goes_leaves_no_word_in_the_file(how):
+    with new_atlas() as atlas:
+        atlas.add(document("rain", NAMES[0]), Document("w", "Higher zebra oil prices cut quaggas."))
+        atlas.search("oil")
+        assert b"zebra" in atlas.path.read_bytes()
+        if how == "remove":
+            atlas.remove("w")
+        else:
+            atlas.add(Document("w", "Higher rain cut picnics."), replace=True)
+        assert not any(word in atlas.path.read_bytes() for word in (b"zebra", b"quagga"))
+
+
+def test_names_that_differ_in_their_light_words_are_left_to_the_model():
+    with new_atlas() as atlas:
+        atlas.add([document("rain", name) for name in ("grain stock levels", "grain stock market")])
+        assert len(atlas.graph.variables) == 3
+
+
 def test_synonyms_merge_and_namesakes_do_not():
     with new_atlas() as atlas:
         atlas.add([document("rain", name) for name in NAMES[7:10]])

@@ -55,6 +55,9 @@ def why_different(first: str, second: str) -> str | None:
         return "different numbers"
     if _places(first) != _places(second):
         return "different places"
+    ways = [{"to", "from"}.intersection(name.split()) for name in (first, second)]
+    if all(ways) and ways[0] != ways[1]:
+        return "opposite directions"
     if _differ_in_kind(set(a), set(b)):
         return "different kinds"
     measures = [{_MEASURES[word] for word in words if word in _MEASURES} for words in (a, b)]

@@ -30,9 +30,14 @@ def judge(first: str, second: str, similarity: float, model: Model) -> Verdict:
 
 
 def has_same_words(first: str, second: str) -> bool:
-    """Whether they differ only in words that add nothing, or in spaces."""
-    a, b = ("".join(content_words(name)) for name in (first, second))
-    return bool(a) and a == b
+    """Whether they differ only in spaces, or in that one has more words that add nothing.
+
+    >>> has_same_words("tourism", "tourism activity"), has_same_words("stock level", "stock market")
+    (True, False)
+    """
+    a, b = (content_words(name) for name in (first, second))
+    light_a, light_b = set(first.split()) - set(a), set(second.split()) - set(b)
+    return bool(a) and "".join(a) == "".join(b) and (light_a <= light_b or light_b <= light_a)
 
 
 def features(first: str, second: str, similarity: float, yes: float) -> tuple[float, float, float]:
