@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 from causal_cartographer import Atlas, Document
 from causal_cartographer.extraction.document_reader import DocumentReader
 from causal_cartographer.models.model import Model
@@ -62,6 +64,18 @@ def test_what_the_text_does_not_hold_is_dropped_and_counted():
         "a formula is not borne out by the text": 1,
     }
     assert {seen.value for seen in evidence.observations} == {None, 900}
+
+
+@pytest.mark.parametrize(("figure", "part"), [("1,500", "500"), ("51.7", "51"), ("3 million", "3")])
+def test_a_part_of_a_figure_is_not_in_the_text(figure, part):
+    answer = reply(values=[value(1, mention("Trips", "down"), part)])
+    evidence = read(answer, f"Trips fell to {figure}.")
+    assert evidence.sources[0].dropped == {"a value is not in the text": 1}
+
+
+def test_an_article_does_not_tie_a_name_to_the_text():
+    invented = mention("fuel cost", name="the moon phase")
+    assert read(reply(claim(1, invented, mention("Fares")))).claims[0].cause == "fuel cost"
 
 
 def test_a_formula_is_kept_when_the_text_gives_it():

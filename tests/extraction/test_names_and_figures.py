@@ -21,10 +21,35 @@ from causal_cartographer.extraction.sentences import Span
         ("Hurricane Harvey", "true", "Hurricane Harvey", "true"),
         ("China exports", "up", "China exports", "up"),
         ("increase", "up", "increase", "up"),
+        ("Fall harvest delays", "true", "fall harvest delays", "true"),
+        ("fall in orders", "true", "orders", "down"),
+        ("improving labor shortages", "down", "labor shortages", "down"),
+        ("improving sales", "true", "sales", "up"),
+        ("Fewer job cuts", "down", "job cuts", "down"),
+        ("High-speed rail", "true", "high-speed rail", "true"),
+        ("T-bill yields", "up", "T-bill yields", "up"),
     ],
 )
 def test_direction_words_move_from_the_name_to_the_direction(phrase, read, name, direction):
     assert neutral_name(Phrase(Span(0, len(phrase)), read), phrase) == (name, direction)
+
+
+@pytest.mark.parametrize(
+    ("marked", "name", "direction"),
+    [
+        ("The [job cuts] eased.", "job cuts", "down"),
+        ("Fewer [job cuts] helped.", "job cuts", "down"),
+        ("Big [output cuts] helped.", "output", "down"),
+        ("Smaller [wage] increases helped.", "wage growth", "down"),
+        ("Slower [trade] increases risk.", "trade", "down"),
+        ("A mortgage is dear: [mort-\ngage rates] fell.", "mortgage rates", "down"),
+        ("The [single-\r\nfamily starts] fell.", "single-family starts", "down"),
+        ("The [one-\nand two-bed rents] fell.", "one- and two-bed rents", "down"),
+    ],
+)
+def test_the_text_around_a_phrase_settles_its_name(marked, name, direction):
+    phrase = Phrase(Span(marked.index("["), marked.index("]") - 1), "down")
+    assert neutral_name(phrase, marked.replace("[", "").replace("]", "")) == (name, direction)
 
 
 @pytest.mark.parametrize(
@@ -34,6 +59,16 @@ def test_direction_words_move_from_the_name_to_the_direction(phrase, read, name,
         (" rose from 3% to 3.4 percent.", Setting(value=3.4, unit="%"), None),
         (" averaged 1.2 million barrels", Setting(value=1_200_000, unit="barrels"), None),
         (" rose 3 to 5 percent", None, "rose 3 to 5 percent"),
+        (" rose $20 to $1,550 an ounce", Setting(value=1550, unit="USD per ounce"), None),
+        (" rose $2 to $3 an hour", None, None),
+        (" rose $2 to $3 million", None, None),
+        (" rose to $5m", Setting(value=5_000_000, unit="USD"), None),
+        (" rose to 5m", None, None),
+        (" fell at 40 stores", None, None),
+        (" are 2 times the fuel cost", None, None),
+        (" to 40 countries fell", None, None),
+        (" fell to 900 trips", Setting(value=900), None),
+        (" stood at 52.4 this month", Setting(value=52.4), None),
         (" returned to 2019 levels", None, None),
         (" were 5 percent higher", None, None),
         (" fell, while rents rose to $900", None, None),
@@ -90,6 +125,7 @@ def test_generic_names():
         ("cattle prices", "livestock prices"),
         ("soybean prices", "corn and soybean prices"),
         ("drought", "drought relief efforts"),
+        ("migration to cities", "migration from cities"),
     ],
 )
 def test_guards_keep_namesakes_and_inverses_apart(a, b):

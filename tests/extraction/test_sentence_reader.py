@@ -45,6 +45,46 @@ def test_a_denial_is_dropped_and_counted():
     assert evidence.sources[0].dropped == {"the text denies it": 1}
 
 
+@pytest.mark.parametrize(
+    ("text", "is_claim"),
+    [
+        ("The tolls raised costs but did not affect trips.", False),
+        ("The tolls rose. That did not affect trips.", False),
+        ("The tolls did not affect U.S. trips.", False),
+        ("The trips fell, but not because of tolls.", False),
+        ("There is no evidence that tolls cut trips.", False),
+        ("There is no sign that fuel matters, but tolls cut trips.", True),
+        ("The tolls did not affect costs, but they cut trips.", True),
+        ("The trips were unaffected by rain and fell because of tolls.", True),
+    ],
+)
+def test_a_denial_counts_only_in_the_clause_of_the_claim(text, is_claim):
+    cause, effect = (
+        Phrase(Span(text.index(w), text.index(w) + 5), "up") for w in ("tolls", "trips")
+    )
+
+    class Credulous:
+        def screen(self, text, window):
+            return Screening(1, (), (Finding(cause, effect, 0.9),))
+
+    assert bool(read(text, lambda request: "yes", Credulous())[0].claims) == is_claim
+
+
+@pytest.mark.parametrize(
+    ("following", "name"),
+    [
+        ("for steel this year", "demand for steel"),
+        ("over the last year", "demand"),
+        ("of 3 percent", "demand"),
+        ("over time", "demand"),
+    ],
+)
+def test_a_time_or_an_amount_is_no_subject(following, name):
+    reply = "tolls (up) -> demand (down)"
+    evidence, _ = read(f"Lower demand {following} came because of tolls.", [reply])
+    assert [claim.effect for claim in evidence.claims] == [name]
+
+
 def test_text_that_the_gate_cannot_judge_goes_to_the_model():
     reply = "sequía (true) -> cosecha (down)\nlluvia (up) -> cosecha (down)"
     evidence, _ = read("La cosecha cayó por la sequía.", [reply])

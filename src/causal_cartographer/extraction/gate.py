@@ -100,8 +100,8 @@ def _phrase_ranges(words: list[str], tokens: Tokens, scores: Scores) -> list[tup
     starts = list(odds[:, 1] > odds[:, 2])
     for i in range(1, len(words) - 1):
         joined = tokens.words[i - 1].end + 1 == tokens.words[i + 1].start
-        whole = words[i] == "-" and joined and words[i + 1].lower() not in _CAUSAL_SUFFIXES
-        if whole and (inside[i - 1] or inside[i + 1]):  # "COVID-19" is not cut at its hyphen
+        in_word = words[i] == "-" and joined and words[i + 1].lower() not in _CAUSAL_SUFFIXES
+        if in_word and (inside[i - 1] or inside[i + 1]):  # "COVID-19" is not cut at its hyphen
             inside[i - 1 : i + 2], starts[i : i + 2] = [True] * 3, [False] * 2
     ranges: list[tuple[int, int]] = []
     for i in filter(inside.__getitem__, range(len(words))):

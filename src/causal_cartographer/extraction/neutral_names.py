@@ -19,7 +19,8 @@ _FILLER = """the an? its their his her our some many much very somewhat slightly
 # Here the first word is part of the term, not a direction.
 _TERMS = re.compile(
     r"(?:high(?:er)?|low(?:er)?)\s(?:school|education|tech|yield|end|income|skill|wage\s\w|court)"
-    r"|soft\s(?:drink|good|landing)|record\skeeping|high\sblood|surge\spric",
+    r"|soft\s(?:drink|good|landing)|record\skeeping|high\sblood|surge\spric"
+    r"|fall\s(?!(?:in|of)\s)",
     re.IGNORECASE,
 )
 
@@ -43,17 +44,24 @@ _VERBS = frozenset(
     offer look postpone cancel automate borrow lend build spend leave move work""".split()
 )
 _CUT_TERMS = re.compile(r"(?:power|water|storm|tidal|capital|weight|tensile)\s\w+\Z", re.IGNORECASE)
+_LESSENED = re.compile(r"\b(?:fewer|smaller|slower|slowing|easing)\s+", re.IGNORECASE)
+_EASED = re.compile(r"\s+(?:ha(?:ve|d)\s+)?(?:eased|slowed|fell|declined|moderated|abated)\b")
+# The noun of "smaller wage increases helped", and not the verb of "slower trade increases risk".
+_MOVES = re.compile(
+    r"\s+(?:increases|hikes|rises|gains)(?=\s+(?:\w+ed|have|had|are|were|will|in)\b|\s*[.,;])"
+)
+_LINE_END_HYPHEN = re.compile(r"(\w+)-[ \t]*[\r\n]\s*(?!(?:and|or|to)\s)(\w+)")
+_NEARBY = 20  # characters
 
 
 def neutral_name(phrase: Phrase, text: str) -> tuple[str, Direction | None]:
     """The name, and its direction once any direction word has moved out of it."""
-    name, direction = without_direction(" ".join(phrase.span.of(text).split()), phrase.direction)
+    name, direction = _without_nearby_direction(phrase, text)
+    start = phrase.span.start
     first = name.split()[0]
-    if first.istitle() and not _is_proper(name, text):
+    if first.partition("-")[0].istitle() and not _is_proper(name, text):
         name = name[0].lower() + name[1:]
-    if first in _VERBS and re.search(
-        r"\bto\s\Z", text[max(phrase.span.start - 4, 0) : phrase.span.start]
-    ):
+    if first in _VERBS and re.search(r"\bto\s\Z", text[max(start - 4, 0) : start]):
         name = first.removesuffix("e") + "ing" + name.removeprefix(first)  # "to hire" is "hiring"
     return name, direction
 
@@ -65,10 +73,7 @@ def without_direction(name: str, direction: Direction | None) -> tuple[str, Dire
     >>> without_direction("output cuts", "true"), without_direction("wage increases", "down")
     (('output', 'down'), ('wage growth', 'down'))
     """
-    for _ in name.split():
-        for pattern, implied in _LEADING:
-            if (found := pattern.match(name)) and not _TERMS.match(name):
-                name, direction = name[found.end() :], _combined(direction, implied)
+    name, direction = _without_leading(name, direction)
     if _CUT_TERMS.match(name):
         return name, direction
     if found := _UP_AFTER.search(name):
@@ -80,6 +85,40 @@ def without_direction(name: str, direction: Direction | None) -> tuple[str, Dire
     return name, direction
 
 
+def _without_nearby_direction(phrase: Phrase, text: str) -> tuple[str, Direction | None]:
+    """Where cuts or increases shrink, the thing itself does not: "fewer job cuts"."""
+    start, end = phrase.span.start, phrase.span.end
+    words = _on_one_line(phrase.span.of(text), text)
+    cues = _LESSENED.finditer(text, max(start - _NEARBY, 0), end)
+    lessened = any(start in cue.span() for cue in cues)
+    if lessened and (moves := _MOVES.match(text, end)):
+        return without_direction(f"{words} {moves[0].strip()}", "down")
+    if _DOWN_AFTER.search(words) and (lessened or _EASED.match(text, end)):
+        return _without_leading(words, None)[0], "down"
+    return without_direction(words, phrase.direction)
+
+
+def _without_leading(name: str, direction: Direction | None) -> tuple[str, Direction | None]:
+    for _ in name.split():
+        for pattern, implied in _LEADING:
+            if (found := pattern.match(name)) and not _TERMS.match(name):
+                # What improves may rise or fall, so the reader's own direction stands.
+                is_judgement = found[0].lower().startswith("improv") and direction == "down"
+                direction = direction if is_judgement else _combined(direction, implied)
+                name = name[found.end() :]
+    return name, direction
+
+
+def _on_one_line(words: str, text: str) -> str:
+    """A word that a line's end breaks is closed up if the text has it whole elsewhere."""
+
+    def joined(found: re.Match[str]) -> str:
+        whole = found[1] + found[2]
+        return whole if re.search(rf"(?i)\b{whole}\b", text) else f"{found[1]}-{found[2]}"
+
+    return " ".join(_LINE_END_HYPHEN.sub(joined, words).split())
+
+
 def _combined(read: Direction | None, implied: Direction | None) -> Direction | None:
     if implied is None:
         return read
@@ -89,7 +128,7 @@ def _combined(read: Direction | None, implied: Direction | None) -> Direction | 
 def _is_proper(name: str, text: str) -> bool:
     """Whether the capital is the word's own, and not just the start of a sentence."""
     first, *rest = re.findall(r"\w+", name) or [name]
-    if is_place(first) or (rest and rest[0].istitle()):
+    if is_place(first) or len(first) == 1 or (rest and rest[0].istitle()):
         return True
     return bool(re.search(rf"[a-z,]\s{re.escape(first)}\b", text)) and not re.search(
         rf"\b{re.escape(first.lower())}\b", text

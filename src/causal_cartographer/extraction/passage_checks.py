@@ -18,6 +18,9 @@ from causal_cartographer.extraction.sentences import Span
 _CONFIDENCE = {"low": 0.4, "medium": 0.65, "high": 0.85}
 _REACH = 2  # sentences between a claim and a phrase that it refers to
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_FIGURE_BEGUN = re.compile(r"(?<=\d[.,])\d")
+_FIGURE_GOES_ON = re.compile(r"(?<=\d)(?:[.,]\d|\s+(?:thousand|million|billion|trillion)\b)")
+_TELLING_WORD = re.compile(r"\b(?!(?:the|and|for|from|with)\b)\w{3,}")
 
 
 class PassageChecks:
@@ -60,7 +63,8 @@ class PassageChecks:
             return
         seen = self._recording.observe(phrase, self._names)
         if entry.value and parse_setting(entry.value).value is not None:
-            if find_phrase(entry.value, self._text, Span(seen.start or 0, seen.end or 0)):
+            places = find_phrase(entry.value, self._text, Span(seen.start or 0, seen.end or 0))
+            if any(_is_whole_figure(place, self._text) for place in places):
                 level = parse_setting(entry.value)
                 seen = replace(seen, value=level.value, unit=level.unit)
             else:
@@ -108,8 +112,13 @@ class PassageChecks:
     def _is_grounded(self, name: str) -> bool:
         """A name may reword its phrase, but must have a word of the passage or be on the map."""
         passage = Span(self._sentences[0].start, self._sentences[-1].end).of(self._text).casefold()
-        stems = (word[:4] for word in re.findall(r"\w{3,}", name.casefold()))
+        stems = (word[:4] for word in _TELLING_WORD.findall(name.casefold()))
         return name_key(name) in self._offered or any(stem in passage for stem in stems)
+
+
+def _is_whole_figure(place: Span, text: str) -> bool:
+    """The text's "1,500" does not bear out 500, nor its "3 million" 3."""
+    return not (_FIGURE_BEGUN.match(text, place.start) or _FIGURE_GOES_ON.match(text, place.end))
 
 
 def record_glossary(

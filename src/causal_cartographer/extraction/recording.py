@@ -38,7 +38,14 @@ _DENIAL = re.compile(
     | \bun(?:affected|related)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_OTHER_CLAUSE = re.compile(r"\bbut\b|[;.]\s|\binstead\b")
+_DOUBT = re.compile(
+    r"\b(?:no\s(?:\w+\s)?(?:evidence|signs?|indications?|proof)|denie[ds]|deny)\sthat\b[^,;]*\Z",
+    re.IGNORECASE,
+)
+# A full stop after a capital is that of "U.S.", and ends no clause.
+_NEXT_CLAUSE = re.compile(
+    r"\bbut\b|;|(?<![A-Z])\.\s|\binstead\b|\band\s(?=.*\b(?:because|due to|owing to)\b)"
+)
 _STRENGTHS: list[tuple[Strength, re.Pattern[str]]] = [
     ("weak", re.compile(r"\b(?:partly|partially|in part|slightly|somewhat|marginally)\b")),
     ("strong", re.compile(r"\b(?:largely|mainly|primarily|mostly|entirely|in large part)\b")),
@@ -75,7 +82,8 @@ class Recording:
         if name_key(cause) == name_key(effect) or first.overlaps(second):
             self.dropped["cause and effect are one thing"] += 1
             return False
-        if _DENIAL.search(between) and not _OTHER_CLAUSE.search(between):
+        opening = " ".join(text[self._sentences_around(first).start : first.start].split())
+        if _is_denied(opening, between):
             self.dropped["the text denies it"] += 1
             return False
         covered = (finding.span, stated_in or finding.span)
@@ -135,7 +143,7 @@ class Recording:
 
     def add_confounder(self, name: str, description: str, affects: Iterable[str]) -> None:
         """Record a model's suggestion of a common cause. It gets no value and gives no support."""
-        known = self.claimed_names()
+        known, name = self.claimed_names(), " ".join(name.split())
         effects = sorted({known[key] for key in map(name_key, affects) if key in known})
         if name_key(name) in known or len(effects) < 2:
             self.dropped["a confounder that is not new, or not common to two variables"] += 1
@@ -158,6 +166,13 @@ class Recording:
         first = max(bisect_right(self._sentences, span.start, key=lambda s: s.start) - 1, 0)
         last = max(bisect_left(self._sentences, span.end, key=lambda s: s.start) - 1, 0)
         return Span(self._sentences[first].start, self._sentences[last].end)
+
+
+def _is_denied(opening: str, between: str) -> bool:
+    """Only the clause that leads up to the later phrase can deny the claim."""
+    *earlier, last = _NEXT_CLAUSE.split(between)
+    is_doubted = not earlier and _DOUBT.search(_NEXT_CLAUSE.split(opening)[-1])
+    return bool(is_doubted or _DENIAL.search(last))
 
 
 def find_phrase(phrase: str, text: str, within: Span) -> list[Span]:

@@ -19,7 +19,7 @@ _OPENERS = frozenset(
     meanwhile some many most several one there for with while although because after overall
     when if by our his her other others also still yet""".split()
 )
-_STOP = re.compile(r"""[.!?…]+["'”’)\]]*(?=\s+(\S+))|[。！？؟।]+["”』」]*""")
+_STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*(?=\s+(\S+))|[。！？؟।]+["”』」]*""")
 _LAST_WORD = re.compile(r"[\w.]*\Z")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]")
 _LINE = re.compile(r"[^\r\n\f\u2028\u2029]*(?:\r\n|[\r\n\f\u2028\u2029]|\Z)")

@@ -28,7 +28,8 @@ _SECTORS = {
     for line in word_list("sectors.txt")
     for word in line.partition(":")[2].split()
 }
-_WORD = re.compile(r"[^\W\d_][\w-]*|[^\w\s]")
+_WORD = re.compile(r"[^\W_][\w-]*|[^\w\s]")
+_TIME_OR_AMOUNT = re.compile(r"\d.*|time|percent|(?:day|week|month|quarter|year|decade|period)s?")
 _LONGEST_TOPIC = 2  # words; a longer title is a headline, not a subject
 
 
@@ -72,6 +73,8 @@ def _complement(following: str, barred: set[str]) -> str | None:
         return None
     words = list(dropwhile(lambda word: word in ("the", "some", "many", "their", "its"), words))
     nouns = list(takewhile(lambda word: _could_be_noun(word, barred), words))
+    if any(_TIME_OR_AMOUNT.fullmatch(word) for word in words[: min(len(nouns), 2) + 1]):
+        return None  # "over the last year" and "of 3 percent" are no subject
     return " ".join([preposition, *nouns[:2]]) if nouns else None
 
 
