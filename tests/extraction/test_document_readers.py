@@ -78,6 +78,18 @@ def test_an_article_does_not_tie_a_name_to_the_text():
     assert read(reply(claim(1, invented, mention("Fares")))).claims[0].cause == "fuel cost"
 
 
+def test_a_date_is_no_cause_and_a_bare_name_gets_its_subject():
+    evidence = read(
+        reply(
+            claim(1, mention("early May"), mention("demand")),
+            claim(1, mention("tolls"), mention("demand")),
+        ),
+        "Truckers said tolls cut demand in early May.",
+    )
+    assert [(c.cause, c.effect) for c in evidence.claims] == [("tolls", "trucking demand")]
+    assert evidence.sources[0].dropped == {"a date, figure or direction is no variable": 1}
+
+
 def test_a_formula_is_kept_when_the_text_gives_it():
     evidence = read(
         reply(claim(1, mention("fuel cost"), mention("Fares"), formula="2 * {Fuel cost}"))

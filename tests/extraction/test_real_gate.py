@@ -5,6 +5,7 @@ import pytest
 from causal_cartographer import Document
 from causal_cartographer.extraction.gate import EnglishGate
 from causal_cartographer.extraction.sentence_reader import SentenceReader
+from causal_cartographer.extraction.windows import windows
 from causal_cartographer.models.model import Model
 from support import ScriptedBackend
 
@@ -32,6 +33,14 @@ LINKS = {
     "worsened": (
         "The labor shortage worsened because of lower immigration.",
         "immigration - labor shortage",
+    ),
+    "a good thing that worsens": (
+        "Credit quality worsened because of higher unemployment.",
+        "unemployment - credit quality",
+    ),
+    "a bad thing that improves": (
+        "Port congestion improved thanks to longer shifts. Warm weather improved crop yields.",
+        "shifts - port congestion; warm weather + crop yields",
     ),
     "eased": (
         "Supply bottlenecks eased, lifting factory output.",
@@ -150,3 +159,14 @@ def test_figures(text, setting):
 )
 def test_other_languages_go_to_the_model(text):
     assert [request.user for request in read(text)[1]] == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Susza sprawiła, że zbiory spadły, i to podniosło ceny zboża.",
+        "De droogte had lagere opbrengsten tot gevolg voor de boeren.",
+    ],
+)
+def test_one_small_english_word_does_not_make_a_sentence_english(text):
+    assert GATE.screen(text, next(windows(text))) is None

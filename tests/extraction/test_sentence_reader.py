@@ -140,6 +140,7 @@ def test_a_chain_keeps_its_steps_and_drops_its_shortcut():
 
 def test_describing_adds_descriptions_and_assumed_confounders():
     glossary = {
+        "links": [{"cause": "Rents", "effect": "moves", "description": "Dear.", "context": None}],
         "variables": [
             {"name": "rents", "description": "Monthly rent.", "type": "number", "values": None},
             {"name": "invented", "description": "No.", "type": "trend", "values": None},
@@ -151,6 +152,7 @@ def test_describing_adds_descriptions_and_assumed_confounders():
     }
     evidence, _ = read("Higher rents cut moves.", ["yes", json.dumps(glossary)], describe=True)
     assert {d.name for d in evidence.definitions} == {"rents", "jobs"}
+    assert evidence.claims[0].description == "Dear."
     assumed = {(c.cause, c.effect) for c in evidence.claims if c.origin == "assumed"}
     assert assumed == {("jobs", "rents"), ("jobs", "moves")}
     assert "jobs" not in {seen.name for seen in evidence.observations}

@@ -32,6 +32,7 @@ _LOOSE_ENDS = frozenset(
 )
 _CAUSAL_SUFFIXES = frozenset("related driven induced led fueled fuelled linked".split())
 _VERB = re.compile(r"[a-z]{3,}[^e]ed")  # "delayed" alone does not say what was
+_ADJECTIVE = re.compile(r"(?i)\w*(?:nomic|tical|ational|mental|ancial)|heavy|new|domestic")
 _LATIN = re.compile("[\x00-\u024f\u1e00-\u1eff]")
 
 
@@ -78,16 +79,16 @@ class EnglishGate:
 
 
 def _is_english(text: str, tokens: Tokens) -> bool:
-    """English has its small words, or at least words that the tokenizer knows whole."""
+    """English has its small words, or words that the tokenizer knows whole. One small word alone
+    proves little: "to" is Polish too, and "had" is Dutch."""
     words = [word.of(text) for word in tokens.words]
     letters = [letter for word in words for letter in word if letter.isalpha()]
     if sum(not _LATIN.match(letter) for letter in letters) > 0.3 * len(letters):
         return False
-    if any(word.lower() in _ENGLISH for word in words):
-        return True
+    small_words = len(_ENGLISH.intersection(word.lower() for word in words))
     sizes = np.diff([*tokens.firsts, len(tokens.ids) - 1])
     split = [size > 1 for word, size in zip(words, sizes, strict=True) if _is_plain(word)]
-    return len(split) < 2 or sum(split) < 0.3 * len(split)
+    return len(split) < 2 or sum(split) < (0.3, 0.45, 0.6, 1.1)[min(small_words, 3)] * len(split)
 
 
 def _is_plain(word: str) -> bool:
@@ -103,6 +104,10 @@ def _phrase_ranges(words: list[str], tokens: Tokens, scores: Scores) -> list[tup
         in_word = words[i] == "-" and joined and words[i + 1].lower() not in _CAUSAL_SUFFIXES
         if in_word and (inside[i - 1] or inside[i + 1]):  # "COVID-19" is not cut at its hyphen
             inside[i - 1 : i + 2], starts[i : i + 2] = [True] * 3, [False] * 2
+    for i in range(len(words) - 1):  # nor is "economic slowdown" cut after its adjective
+        is_noun_next = words[i + 1].isalpha() and words[i + 1] not in _LOOSE_ENDS | _ENGLISH
+        if inside[i] and _ADJECTIVE.fullmatch(words[i]) and is_noun_next:
+            inside[i + 1], starts[i + 1] = True, False
     ranges: list[tuple[int, int]] = []
     for i in filter(inside.__getitem__, range(len(words))):
         continues = ranges and ranges[-1][1] == i and not starts[i]
@@ -111,6 +116,8 @@ def _phrase_ranges(words: list[str], tokens: Tokens, scores: Scores) -> list[tup
         else:
             ranges.append((i, i + 1))
     solid = [word[0].isalnum() and word not in _LOOSE_ENDS for word in words]
+    for i in range(len(words) - 1):
+        solid[i] |= words[i].isalpha() and words[i + 1] == "-" and inside[i + 1]  # "in-person"
     kept = ([i for i in range(*each) if solid[i]] for each in ranges)
     whole = (
         each for each in kept if len(each) > 1 or (each and not _VERB.fullmatch(words[each[0]]))

@@ -4,6 +4,7 @@ import re
 
 from causal_cartographer.core.evidence import Direction
 from causal_cartographer.extraction.findings import Phrase
+from causal_cartographer.extraction.judgements import judged_direction
 from causal_cartographer.extraction.name_guards import is_place
 
 _UP_BEFORE = """higher high rising increased increasing growing strong stronger elevated greater
@@ -15,7 +16,8 @@ _DOWN_BEFORE = """lower low falling declining decreased decreasing reduced weak 
     shrinking diminished smaller declines? decreases? drop fall slump slowdown reductions? weakness
     softness cuts? reduce reducing lowered"""
 _FILLER = """the an? its their his her our some many much very somewhat slightly sharply
-    relatively historically recent continued ongoing further additional overall persistent"""
+    relatively historically recent continued ongoing further worsening
+    deteriorating additional overall persistent"""
 # Here the first word is part of the term, not a direction.
 _TERMS = re.compile(
     r"(?:high(?:er)?|low(?:er)?)\s(?:school|education|tech|yield|end|income|skill|wage\s\w|court)"
@@ -51,12 +53,19 @@ _MOVES = re.compile(
     r"\s+(?:increases|hikes|rises|gains)(?=\s+(?:\w+ed|have|had|are|were|will|in)\b|\s*[.,;])"
 )
 _LINE_END_HYPHEN = re.compile(r"(\w+)-[ \t]*[\r\n]\s*(?!(?:and|or|to)\s)(\w+)")
+_NO_THING = frozenset(
+    """january february march april may june july august september october november december monday
+    tuesday wednesday thursday friday saturday sunday year month week quarter period early late mid
+    last next first second third fourth and or in of to percent new heavy
+    this that it they""".split()
+)
 _NEARBY = 20  # characters
 
 
 def neutral_name(phrase: Phrase, text: str) -> tuple[str, Direction | None]:
     """The name, and its direction once any direction word has moved out of it."""
     name, direction = _without_nearby_direction(phrase, text)
+    direction = judged_direction(name, phrase.span, text) or direction
     start = phrase.span.start
     first = name.split()[0]
     if first.partition("-")[0].istitle() and not _is_proper(name, text):
@@ -64,6 +73,16 @@ def neutral_name(phrase: Phrase, text: str) -> tuple[str, Direction | None]:
     if first in _VERBS and re.search(r"\bto\s\Z", text[max(start - 4, 0) : start]):
         name = first.removesuffix("e") + "ing" + name.removeprefix(first)  # "to hire" is "hiring"
     return name, direction
+
+
+def names_nothing(phrase: str) -> bool:
+    """Whether a phrase is only a date, a figure or a direction, and so no variable.
+
+    >>> names_nothing("January and early February"), names_nothing("March sales")
+    (True, False)
+    """
+    words = re.findall(r"[^\W\d_]+", phrase.lower())
+    return all(w in _NO_THING or _without_leading(f"{w} x", None)[0] == "x" for w in words)
 
 
 def without_direction(name: str, direction: Direction | None) -> tuple[str, Direction | None]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from causal_cartographer.core.evidence import Definition, Direction
 from causal_cartographer.core.formulas import parse_formula
-from causal_cartographer.core.names import formula_references, name_key, rewrite_formula
+from causal_cartographer.core.names import formula_references, is_generic, name_key, rewrite_formula
 from causal_cartographer.core.values import parse_setting
 from causal_cartographer.errors import InputError
 from causal_cartographer.extraction import passage_schema as schema
@@ -14,6 +14,7 @@ from causal_cartographer.extraction.findings import Finding, Phrase
 from causal_cartographer.extraction.neutral_names import neutral_name, without_direction
 from causal_cartographer.extraction.recording import Recording, find_phrase
 from causal_cartographer.extraction.sentences import Span
+from causal_cartographer.extraction.subjects import Scene, with_subject
 
 _CONFIDENCE = {"low": 0.4, "medium": 0.65, "high": 0.85}
 _REACH = 2  # sentences between a claim and a phrase that it refers to
@@ -53,9 +54,20 @@ class PassageChecks:
         details |= {"type": entry.type, "strength": entry.strength}
         finding = Finding(cause, effect, _CONFIDENCE[entry.confidence], details)
         stated = self._sentences[entry.sentence - 1]
+        self._give_subject(cause.span, effect.span, entry.sentence)
+        self._give_subject(effect.span, cause.span, entry.sentence)
         if self._recording.add_claim(finding, self._names, stated) and entry.formula:
             return self._names[effect.span][0], entry.formula, stated.of(self._text)
         return None
+
+    def _give_subject(self, span: Span, other: Span, number: int) -> None:
+        """Where the model left a name bare, the rules of the `sentence` reader apply."""
+        name, direction = self._names[span]
+        if is_generic(name):
+            names = {at: known for at, (known, _) in self._names.items()}
+            before = self._sentences[number - 2] if number > 1 else None
+            scene = Scene(self._recording.document, self._sentences[number - 1], before, names)
+            self._names[span] = with_subject(span, scene, [names[other]]), direction
 
     def _record_value(self, entry: schema.ValueEntry) -> None:
         phrase = self._locate(entry.of, entry.sentence, entry.expected)

@@ -52,7 +52,15 @@ class ConfounderEntry(Strict):
     affects: list[str]
 
 
+class LinkEntry(Strict):
+    cause: str
+    effect: str
+    description: str
+    context: str | None
+
+
 class Glossary(Strict):
+    links: list[LinkEntry]
     variables: list[VariableEntry]
     confounders: list[ConfounderEntry]
 

@@ -24,6 +24,7 @@ from causal_cartographer.core.names import name_key
 from causal_cartographer.core.values import Setting, Trend
 from causal_cartographer.extraction.figures import read_figures
 from causal_cartographer.extraction.findings import Finding, Phrase
+from causal_cartographer.extraction.neutral_names import names_nothing
 from causal_cartographer.extraction.sentences import Span, split_sentences
 
 Names = Mapping[Span, tuple[str, Direction | None]]
@@ -81,6 +82,9 @@ class Recording:
         between = " ".join(text[first.end : second.start].split())
         if name_key(cause) == name_key(effect) or first.overlaps(second):
             self.dropped["cause and effect are one thing"] += 1
+            return False
+        if any(names_nothing(end.of(text)) for end in (first, second)):
+            self.dropped["a date, figure or direction is no variable"] += 1
             return False
         opening = " ".join(text[self._sentences_around(first).start : first.start].split())
         if _is_denied(opening, between):
@@ -140,6 +144,11 @@ class Recording:
         key = (name_key(seen.name), seen.start)
         if not seen.setting.is_empty and rank < self._observations.get(key, (rank + 1,))[0]:
             self._observations[key] = rank, seen
+
+    def describe_link(self, cause: str, effect: str, description: str, context: str | None) -> None:
+        for key, claim in self._claims.items():
+            if key[:2] == (name_key(cause), name_key(effect)):
+                self._claims[key] = replace(claim, description=description or None, context=context)
 
     def add_confounder(self, name: str, description: str, affects: Iterable[str]) -> None:
         """Record a model's suggestion of a common cause. It gets no value and gives no support."""

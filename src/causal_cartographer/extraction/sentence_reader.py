@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from causal_cartographer.core.evidence import Document, Evidence
-from causal_cartographer.core.names import is_generic, name_key
+from causal_cartographer.core.names import is_generic
 from causal_cartographer.errors import ModelSetupError
 from causal_cartographer.extraction.findings import Finding, Phrase
 from causal_cartographer.extraction.gate import Gate, Screening
@@ -35,7 +35,7 @@ _PASSES = 0.1
 _CHECK_WEIGHT, _CHECK_BIAS = 0.8, -2.4  # the model leans to yes
 _LISTED_CONFIDENCE = 0.6
 _MOST_CONFIDENCE = 0.9  # of the claims that the gate is surest of, one in ten is still wrong
-_NAMES_AT_ONCE = 8
+_CLAIMS_AT_ONCE = 6
 _TOKENS_PER_CHECK, _NEW_TOKENS_PER_CHECK = 70, 35
 
 
@@ -146,16 +146,19 @@ def _is_lone_value(phrase: Phrase, window: Window, ends: list[Phrase]) -> bool:
 
 
 def _describe(recording: Recording, model: Model) -> None:
-    """One more call for each few variables, for their descriptions and confounders."""
-    names, claims = list(recording.claimed_names().values()), recording.claims
-    for start in range(0, len(names), _NAMES_AT_ONCE):
-        some = names[start : start + _NAMES_AT_ONCE]
-        keys = set(map(name_key, some))
-        quotes = (c.quote or "" for c in claims if keys & {name_key(c.cause), name_key(c.effect)})
-        text = " ".join(" ".join(dict.fromkeys(quotes)).split())[:2400]
-        question = f"Text: {text}\nVariables: {'; '.join(some)}"
-        request = replace(load_prompt(__package__, "glossary"), user=question, max_tokens=800)
-        record_glossary(recording, model.fill(request, Glossary))
+    """One more call for each few claims, for descriptions and confounders."""
+    claims = recording.claims
+    for start in range(0, len(claims), _CLAIMS_AT_ONCE):
+        some = claims[start : start + _CLAIMS_AT_ONCE]
+        text = " ".join(" ".join(dict.fromkeys(claim.quote or "" for claim in some)).split())
+        links = "; ".join(f"{claim.cause} -> {claim.effect}" for claim in some)
+        names = "; ".join(dict.fromkeys(end for c in some for end in (c.cause, c.effect)))
+        question = f"Text: {text}\nLinks: {links}\nVariables: {names}"
+        request = replace(load_prompt(__package__, "glossary"), user=question, max_tokens=1200)
+        glossary = model.fill(request, Glossary)
+        record_glossary(recording, glossary)
+        for link in glossary.links:
+            recording.describe_link(link.cause, link.effect, link.description, link.context)
 
 
 def _likelihood(finding: Finding) -> float:
