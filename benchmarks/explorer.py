@@ -14,6 +14,7 @@ import time
 from playwright.sync_api import sync_playwright
 
 from causal_cartographer import Atlas
+from causal_cartographer.atlas.fronts import map_of, names_of
 from causal_cartographer.web.guards import Access
 from causal_cartographer.web.server import Explorer
 
@@ -39,10 +40,10 @@ ZOOM = """async () => {
 
 def time_layouts(atlas: Atlas) -> None:
     stages = {
-        "load and name": atlas.names,
-        "main view": lambda: atlas.map().main(),
-        "whole map": lambda: atlas.map().whole(),
-        "largest hub, 3 hops": lambda: atlas.map().around(atlas.map().sheet.ranked[0], 3),
+        "load and name": lambda: names_of(atlas),
+        "main view": lambda: map_of(atlas).main(),
+        "whole map": lambda: map_of(atlas).whole(),
+        "largest hub, 3 hops": lambda: map_of(atlas).around(map_of(atlas).sheet.ranked[0], 3),
     }
     for stage, work in stages.items():
         started = time.process_time()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from causal_cartographer.core.derive import derive
+from causal_cartographer.core.file_names import expanded
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.scope import Scope
 from causal_cartographer.models.backend import Backend
@@ -28,7 +29,7 @@ class AtlasBase:
         self.path = path
         database = Database(path)
         shared = os.environ.get("CTG_REPLY_CACHE")
-        self._reply_database = Database(Path(shared).expanduser()) if shared else database
+        self._reply_database = Database(expanded(shared)) if shared else database
         self._store = EvidenceStore(database)
         self._model = Model(backend, StoredReplies(self._reply_database, shared=bool(shared)))
         self._vectors = StoredVectors(database, embedder.identity, embedder.embed)
@@ -58,7 +59,7 @@ class AtlasBase:
             base_url, max_cost, max_tokens, concurrency, requests_per_minute, timeout
         )
         atlas = cls(
-            Path(path).expanduser(),
+            expanded(path),
             make_backend(model, options),
             make_embedder(embeddings, options) if isinstance(embeddings, str) else embeddings,
         )

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TypeAlias
 
 from causal_cartographer.atlas.base import AtlasBase
+from causal_cartographer.core.file_names import expanded
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.evaluation.dataset import Dataset, Recipe, build_dataset
 from causal_cartographer.evaluation.runner import QUERY_SECONDS, Progress, Rules
@@ -85,7 +85,7 @@ class Benchmarking(AtlasBase):
         The default is every method that the model allows. Results already in `out` are kept, so a
         second call resumes, and a call with another model adds it to the same report.
         """
-        study = Study(Path(dataset).expanduser(), Path(out).expanduser(), _several(methods), limit)
+        study = Study(expanded(dataset), expanded(out), _several(methods), limit)
         rules = Rules(query_timeout, retry_failed, on_progress)
         return evaluate(study, self._model.backend, self._vectors.embed_once, rules)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from causal_cartographer.atlas.drawing import Drawing
 from causal_cartographer.core.derive import derive
 from causal_cartographer.core.excerpts import around_variable, around_world
+from causal_cartographer.core.file_names import expanded
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.scope import Scope
 from causal_cartographer.documents.inputs import Upload
@@ -107,17 +108,17 @@ class Exchanging(Drawing):
         if sum([subject is not None, is_part, whole]) > 1:
             raise InputError("Draw one thing: an answer, a part (--around, --world) or --whole.")
         if isinstance(subject, Answer):
-            subject = self.map().answer(subject)
+            subject = self._map().answer(subject)
         elif is_part:
             subject = self._part_scene(around, hops, world)
         elif whole:
-            subject = self.map().whole(colour)
+            subject = self._map().whole(colour)
         if format == "html":
             content = self._page(self._part(around, hops, world), subject)
         else:
             from causal_cartographer.drawing.picture import render
 
-            content = render(subject or self.map("concepts").summary(colour), format)
+            content = render(subject or self._map("concepts").summary(colour), format)
         if out:
             self._write(out, content)
         return content
@@ -136,7 +137,7 @@ class Exchanging(Drawing):
 
     def _part_scene(self, around: str | None, hops: int, world: str | None) -> Scene:
         if around is None:
-            return self.map().told_by(world or "")
+            return self._map().told_by(world or "")
         graph = self._part(None, hops, world)
         level: Level = "variables" if graph.find_variable(around) else "concepts"
         return self._map_of(graph, level).around(around, hops)
@@ -146,7 +147,7 @@ class Exchanging(Drawing):
         return self_contained(*maps, self._status_of(graph), start).encode()
 
     def _write(self, path: str | os.PathLike[str], content: bytes) -> None:
-        target = Path(path).expanduser()
+        target = expanded(path)
         if target.exists() and self.exists and target.samefile(self.path):
             raise InputError(f"{target} is the atlas itself. Name another file.")
         write_atomically(target, content)

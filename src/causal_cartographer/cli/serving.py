@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from causal_cartographer.atlas.fronts import status_of
 from causal_cartographer.cli.options import Run, command
 from causal_cartographer.cli.terminal import note, say, say_json
 
@@ -34,7 +35,7 @@ def serve(
     """Explore the map in a browser: check the evidence, try a what-if, correct it, add to it."""
     from causal_cartographer.web.server import Explorer, access_for
 
-    run.atlas.status()  # filters that match nothing are refused here, not on the page
+    status_of(run.atlas)  # filters that match nothing are refused here, not on the page
     explorer = Explorer(run.atlas, host, port, access_for(host, token, allow_host or []))
     if not run.atlas.exists:
         note(f"There is no atlas at {run.atlas.path} yet. The first upload will make it.")

@@ -16,6 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from causal_cartographer.core.evidence import Document
+from causal_cartographer.core.file_names import expanded
 from causal_cartographer.core.text import counted
 from causal_cartographer.documents import fields, formats, limits
 from causal_cartographer.documents.dates import DateColumn
@@ -72,7 +73,7 @@ def _checked(document: Document) -> Document | Problem:
 
 
 def _load_given(given: str, options: FileOptions) -> Loaded:
-    path = Path(os.path.expanduser(given))  # noqa: PTH111  (pathlib raises on "~$lock.docx")
+    path = expanded(given)
     if given and os.path.lexists(path):
         yield from _load_path(path, options)
     elif given.startswith(("http://", "https://")):

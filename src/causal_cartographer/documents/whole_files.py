@@ -4,9 +4,9 @@ import io
 import os
 import sys
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import IO
 
+from causal_cartographer.core.file_names import expanded
 from causal_cartographer.documents import limits
 from causal_cartographer.documents.decoding import storable, text_stream
 from causal_cartographer.documents.inputs import FileOptions, OpenFile, Unreadable, Upload
@@ -39,7 +39,7 @@ def read_whole(source: str | os.PathLike[str] | Upload, encoding: str | None = N
         elif source == "-":
             content = _up_to_limit(sys.stdin.buffer)
         else:
-            path = Path(os.path.expanduser(source))  # noqa: PTH111  (pathlib raises on "~draft")
+            path = expanded(source)
             with path.open("rb") as stream:
                 limits.check_size(os.fstat(stream.fileno()).st_size, limits.FILE_BYTES)
                 content = _up_to_limit(stream)

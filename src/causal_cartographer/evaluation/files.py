@@ -3,8 +3,8 @@
 import json
 import os
 from collections.abc import Iterable
-from pathlib import Path
 
+from causal_cartographer.core.file_names import expanded
 from causal_cartographer.errors import InputError
 
 _SQLITE = b"SQLite format 3"
@@ -15,7 +15,7 @@ def json_line(item: object) -> str:
 
 
 def write_whole(name: str | os.PathLike[str], parts: Iterable[str]) -> None:
-    path = Path(name).expanduser()
+    path = expanded(name)
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give the name of a file.")
     if path.is_file():

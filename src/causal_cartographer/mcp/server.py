@@ -13,6 +13,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from causal_cartographer.atlas import Atlas
+from causal_cartographer.atlas.fronts import narrowed
 from causal_cartographer.core.scope import Scope
 from causal_cartographer.core.values import Scalar
 from causal_cartographer.errors import CartographerError
@@ -100,7 +101,7 @@ class Tools:
         return self._atlas.why(name, world=world)
 
     def _within(self, since: str | None, until: str | None) -> Atlas:
-        return self._atlas.narrowed(Scope(since, until))
+        return narrowed(self._atlas, Scope(since, until))
 
 
 def build_server(atlas: Atlas) -> MCPServer[None]:

@@ -2,10 +2,9 @@
 
 import difflib
 import logging
-import os
 import re
-from pathlib import Path
 
+from causal_cartographer.core.file_names import expanded
 from causal_cartographer.errors import ModelSetupError
 from causal_cartographer.models.backend import Backend, NoBackend
 from causal_cartographer.models.budget import BudgetedBackend
@@ -43,8 +42,7 @@ def make_backend(spec: str | Backend, options: ModelOptions) -> Backend:
     if provider == "local":
         if options.base_url:
             log.warning("The embedded model is in use. For the server's model, add --model NAME.")
-        file = os.path.expanduser(name)  # noqa: PTH111  (pathlib raises on "~old.gguf")
-        return make_backend(EmbeddedBackend(Path(file) if name else None), options)
+        return make_backend(EmbeddedBackend(expanded(name) if name else None), options)
     return HostedBackend(_endpoint(spec, options, f"a model. Give {_MODELS}"), options)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from causal_cartographer.atlas import Atlas
+from causal_cartographer.atlas.fronts import map_of
 from causal_cartographer.core.values import Setting
 from causal_cartographer.drawing.scene import Scene
 from causal_cartographer.reasoning.answers import Answer, Citation, Solver, Stage, Status, Step
@@ -57,7 +58,7 @@ class Outcome(BaseModel):
     @classmethod
     def of(cls, atlas: Atlas, answer: Answer) -> "Outcome":
         steps = list(map(StepReply.of, answer.steps))
-        scene = atlas.map().answer(answer)
+        scene = map_of(atlas).answer(answer)
         return cls(verdict=Verdict.model_validate(answer), steps=steps, scene=scene)
 
     @classmethod
@@ -67,5 +68,5 @@ class Outcome(BaseModel):
         ordered = sorted(steps.values(), key=lambda step: step.stage != "abduction")
         last = steps.get((preview.query.target or "", "prediction"))
         partial = replace(preview, steps=tuple(ordered), answer=last.value if last else None)
-        scene = replace(atlas.map().answer(partial), title="The model is working through it")
+        scene = replace(map_of(atlas).answer(partial), title="The model is working through it")
         return cls(verdict=None, steps=list(map(StepReply.of, done)), scene=scene)

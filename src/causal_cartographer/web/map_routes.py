@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from causal_cartographer.atlas.fronts import map_of, names_of, status_of
 from causal_cartographer.core.profiles import WorldSummary
 from causal_cartographer.drawing.box_views import MOST_BOXES, MOST_HOPS
 from causal_cartographer.drawing.cards import DocumentCard, LinkCard, NameCard
@@ -42,13 +43,13 @@ class Picture(BaseModel):
 @router.get("/status")
 def status(atlas: Served) -> Status:
     """The atlas's size and dates, and the fields to filter by."""
-    return atlas.status()
+    return status_of(atlas)
 
 
 @router.get("/names")
 def names(atlas: Filtered) -> list[Entry]:
     """The concepts that group several variables, then every variable."""
-    return atlas.names()
+    return names_of(atlas)
 
 
 @router.get("/search")
@@ -62,13 +63,13 @@ def main_names(
     atlas: Filtered, level: Level = "concepts", colour: Colouring = "community"
 ) -> Scene:
     """The most prominent names, and the best links between them."""
-    return atlas.map(level).main(colour)
+    return map_of(atlas, level).main(colour)
 
 
 @router.get("/map/whole")
 def whole_map(atlas: Filtered, level: Level = "concepts", colour: Colouring = "community") -> Scene:
     """Every name and link, with each community as an island."""
-    return atlas.map(level).whole(colour)
+    return map_of(atlas, level).whole(colour)
 
 
 @router.get("/map/around")
@@ -79,7 +80,7 @@ def neighbourhood(
     hops: Annotated[int, Query(ge=1, le=MOST_HOPS)] = 1,
 ) -> Scene:
     """A name between its drivers and its effects."""
-    return atlas.map(level).around(name, hops)
+    return map_of(atlas, level).around(name, hops)
 
 
 @router.get("/map/chain")
@@ -87,25 +88,25 @@ def chain(
     atlas: Filtered, via: Annotated[list[str], Query(min_length=1, max_length=10 * MOST_BOXES)]
 ) -> Scene:
     """A path or loop through these variables, in order."""
-    return atlas.map().chain(via)
+    return map_of(atlas).chain(via)
 
 
 @router.get("/map/document")
 def document_map(atlas: Filtered, world: str) -> Scene:
     """The links that one document tells."""
-    return atlas.map().told_by(world)
+    return map_of(atlas).told_by(world)
 
 
 @router.get("/name")
 def name_card(atlas: Filtered, name: str, level: Level = "variables") -> NameCard:
     """A variable or concept: its drivers, its effects and its values over time."""
-    return atlas.map(level).name_card(name)
+    return map_of(atlas, level).name_card(name)
 
 
 @router.get("/link")
 def link_card(atlas: Filtered, cause: str, effect: str, level: Level = "variables") -> LinkCard:
     """Every quote behind a link."""
-    return atlas.map(level).link_card(cause, effect)
+    return map_of(atlas, level).link_card(cause, effect)
 
 
 @router.get("/documents")
@@ -117,7 +118,7 @@ def documents(atlas: Filtered) -> list[WorldSummary]:
 @router.get("/document")
 def document_card(atlas: Served, world: str) -> DocumentCard:
     """One document's text, values and quoted passages."""
-    return atlas.map().document_card(world)
+    return map_of(atlas).document_card(world)
 
 
 @router.post("/picture", response_class=Response)

@@ -6,6 +6,7 @@ from fastapi import Depends, Query, Request
 from pydantic import BaseModel, ConfigDict
 
 from causal_cartographer.atlas import Atlas
+from causal_cartographer.atlas.fronts import narrowed
 from causal_cartographer.core.scope import Scope
 from causal_cartographer.errors import InputError
 
@@ -47,7 +48,7 @@ def _filtered(
     pairs = tuple(pair.partition("=")[::2] for pair in where)
     if not all(name and value for name, value in pairs):
         raise InputError('Each "where" is FIELD=VALUE, such as district=Boston.')
-    return atlas.narrowed(Scope(since or None, until or None, pairs, min_support))
+    return narrowed(atlas, Scope(since or None, until or None, pairs, min_support))
 
 
 Filtered = Annotated[Atlas, Depends(_filtered)]
