@@ -221,3 +221,13 @@ def test_the_embedded_model_reads_a_question_and_takes_a_step(imported):
     asked = imported(DATA, "local").ask("In mill-1, what would steel prices be without tariffs?")
     assert (asked.reading.do, asked.reading.world) == ({"tariffs": Setting(value=False)}, "mill-1")
     assert (asked.result.steps[-1].solver, asked.result.answer.change) == ("model", "lower")
+
+
+def test_a_name_or_a_text_value_may_hold_an_equals_sign(imported, ctg):
+    variables = [{"name": "age"}, {"name": "rule", "type": "text"}]
+    imported(atlas_json([("age>=65", "pension", 1), ("rule", "pension")], [], variables))
+    do = ("--do", "age>=65=true", "--do", "rule=a=b")
+    (answer,) = ctg("whatif", *do, "--json", *NO_MODEL).json
+    assert answer["do"] == {"age>=65": {"value": True}, "rule": {"value": "a=b"}}
+    assert "NAME=VALUE" in ctg("whatif", "--do", "age>=65", *NO_MODEL).err
+    assert 'Did you mean "age>=65"' in ctg("whatif", "--do", "agee>=65=true", *NO_MODEL).err

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from causal_cartographer.cli.options import Run, command, split_pair
+from causal_cartographer.cli.options import Run, command, read_settings
 from causal_cartographer.cli.reports import say_result
 from causal_cartographer.cli.terminal import note, say, say_json
 from causal_cartographer.core.text import one_line
@@ -55,8 +55,8 @@ def whatif(
     """
     if batch is None:
         answer = run.atlas.whatif(
-            _pairs(do, "--do"),
-            given=_pairs(given, "--given"),
+            read_settings(run, do, "--do"),
+            given=read_settings(run, given, "--given"),
             world=world,
             target=target,
             stitch=stitch,
@@ -127,13 +127,6 @@ def ask(
         )
         say_result(run, asked if run.json else asked.result)
         _exit_if_failed(asked.result)
-
-
-def _pairs(texts: list[str] | None, option: str) -> dict[str, str]:
-    pairs = dict(split_pair(text, option) for text in texts or ())
-    if len(pairs) < len(texts or ()):
-        raise InputError(f"{option} sets a variable twice. Keep one.")
-    return pairs
 
 
 def _lines(path: Path) -> list[str]:

@@ -8,8 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from causal_cartographer.atlas.exchanging import FORMATS, format_for
-from causal_cartographer.cli.asking import _pairs
-from causal_cartographer.cli.options import Run, command
+from causal_cartographer.cli.options import Run, command, read_settings
 from causal_cartographer.cli.terminal import note, say, say_json
 from causal_cartographer.core.text import counted
 from causal_cartographer.drawing.scene import PICTURE_FORMATS, Colouring
@@ -118,7 +117,7 @@ def _check_printable(format: str, as_json: bool) -> None:
 def _answer(run: Run, do: list[str] | None, target: str | None, world: str | None) -> Answer | None:
     if not (do or target):
         return None
-    answer = run.atlas.whatif(_pairs(do, "--do"), target=target, world=world)
+    answer = run.atlas.whatif(read_settings(run, do, "--do"), target=target, world=world)
     if answer.status == "failed":
         raise CartographerError(answer.conclusion)
     return answer

@@ -11,6 +11,7 @@ import typer
 
 from causal_cartographer.atlas import Atlas
 from causal_cartographer.cli.terminal import note
+from causal_cartographer.core.graph import Graph
 from causal_cartographer.errors import InputError
 
 Command = Callable[..., None]
@@ -116,15 +117,30 @@ def command(
     return register
 
 
-def split_pair(text: str, option: str, shape: str = "NAME=VALUE") -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not (equals and name.strip() and value.strip()):
+def read_settings(run: Run, texts: list[str] | None, option: str) -> dict[str, str]:
+    """The names and values of a repeated NAME=VALUE option."""
+    settings = dict(_setting(text, option, run.atlas.graph) for text in texts or ())
+    if len(settings) < len(texts or ()):
+        raise InputError(f"{option} sets a variable twice. Keep one.")
+    return settings
+
+
+def _setting(text: str, option: str, graph: Graph) -> tuple[str, str]:
+    """Both a name ("age>=65") and a text value may hold "=", so the longest known name wins."""
+    cuts = [] if text in graph.variables else [i for i, mark in enumerate(text) if mark == "="]
+    known = [cut for cut in cuts if graph.find_variable(text[:cut].strip())]
+    return _split(text, max(known or cuts, default=-1), option, "NAME=VALUE")
+
+
+def _split(text: str, cut: int, option: str, shape: str) -> tuple[str, str]:
+    name, value = text[:cut].strip(), text[cut + 1 :].strip()
+    if cut < 0 or not (name and value):
         raise InputError(f'{option} takes "{shape}", and got "{text}".')
-    return name.strip(), value.strip()
+    return name, value
 
 
 def _where(pairs: list[str]) -> dict[str, list[str]]:
     wanted = defaultdict(list)
-    for name, value in (split_pair(pair, "--where", "FIELD=VALUE") for pair in pairs):
+    for name, value in (_split(pair, pair.find("="), "--where", "FIELD=VALUE") for pair in pairs):
         wanted[name].append(value)
     return wanted
