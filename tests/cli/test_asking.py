@@ -6,7 +6,7 @@ import pytest
 from causal_cartographer import InputError, NotFoundError, Setting
 from causal_cartographer.atlas import base
 from support import ScriptedBackend, atlas_json
-from support.reasoning import stated, told_in, world
+from support.reasoning import preferring, stated, told_in, world
 
 LINKS = [
     stated("tariffs", "steel prices", 1, "mill-1", "mill-2"),
@@ -231,3 +231,88 @@ def test_a_name_or_a_text_value_may_hold_an_equals_sign(imported, ctg):
     assert answer["do"] == {"age>=65": {"value": True}, "rule": {"value": "a=b"}}
     assert "NAME=VALUE" in ctg("whatif", "--do", "age>=65", *NO_MODEL).err
     assert 'Did you mean "age>=65"' in ctg("whatif", "--do", "agee>=65=true", *NO_MODEL).err
+
+
+@pytest.mark.parametrize(
+    ("extra", "meant"),
+    [
+        ({"wrld": "mill-1"}, "world"),
+        ({"World": "mill-1"}, "world"),
+        ({"od": {"tariffs": False}}, "do"),
+        ({"givens": {}}, "given"),
+        ({"do": {"tariffs": {"value": 5, "unti": "%"}}}, "unit"),
+        ({"kind": "x", "expected": {}, "label_world": "w", "grade": "exact"}, None),
+        ({"identifiable": "yes", "assumptions": [], "doc": 1, "uid": 2, "note": ""}, None),
+        ({"world": "mill-1", "worlds": 2}, None),
+    ],
+)
+def test_a_batch_fails_only_near_misses_of_its_keys(atlas, extra, meant):
+    (answer,) = atlas.whatif_batch([{"target": "steel prices", **extra}])
+    assert (answer.status == "failed") == bool(meant)
+    assert not meant or f'Did you mean "{meant}"?' in answer.reason
+
+
+def test_a_unit_that_does_not_match_is_named_as_the_cause(imported):
+    atlas = imported(atlas_json([("oil", "fuel", 1)], [world({"oil": "$51 a barrel"})]))
+    for target in ("fuel", None):
+        answer = atlas.whatif({"oil": "45 EUR"}, target=target, world="w")
+        assert "oil in USD per barrel, not EUR" in answer.reason and not answer.settled_by
+    assert atlas.whatif({"oil": "$45"}, target="fuel", world="w").reason is None
+
+
+@pytest.mark.parametrize(
+    ("replies", "role", "words"),
+    [
+        (["lower", "down"], "cause", "Without a (up) it would have gone the other way."),
+        (["lower", "flat"], "cause", "Without a (up) it would have been flat."),
+        (["lower", "up"], "contributor", "without a (up) it would only have been less so."),
+        (None, "cause", "less so; whether it would still have been up is not known."),
+    ],
+)
+def test_why_tells_the_other_way_from_less_so(imported, replies, role, words):
+    facts = world({"a": "up", "b": "down", "t": "up"})
+    data = atlas_json([("a", "t", 1), ("b", "t", 1)], [facts])
+    found = imported(data, preferring(*replies) if replies else "none").why("t", world="w")
+    assert (found.tests[0].role, "a" in found.causes) == (role, role == "cause")
+    assert words in str(found)
+
+
+def test_why_does_not_credit_a_number_whose_nudge_leaves_the_trend(imported):
+    facts = world({"supply": 30, "trips": "down"})
+    found = imported(atlas_json([("supply", "trips", 1)], [facts])).why("trips", world="w")
+    assert ([test.role for test in found.tests], found.causes) == (["influence"], [])
+    assert "because" not in found.conclusion
+
+
+def test_a_name_that_leaves_a_word_out_finds_its_variable_and_says_so(imported):
+    full, typed = "manufacturers' input costs", "manufacturers' costs"
+    links = [("tariffs", full, 1), (full, "output", -1)]
+    atlas = imported(atlas_json(links, [world({"tariffs": True, full: "up"})]))
+    note = f'"{typed}" is taken to cover {full}.'
+    (batched,) = atlas.whatif_batch([{"do": {"tariffs": False}, "target": typed}])
+    for answer in (atlas.whatif({"tariffs": False}, target=typed), batched):
+        assert (answer.query.target, answer.assumptions[0]) == (full, note)
+    assert list(atlas.whatif({typed: "up"}).query.do) == [full]
+    assert list(atlas.whatif(target="output", given={typed: "up"}).query.given) == [full]
+    found = atlas.why(typed, world="w")
+    assert found.causes == ["tariffs"] and note in str(found)
+    with pytest.raises(NotFoundError, match=f'Did you mean "{full}"'):
+        atlas.whatif({"tariffs": False}, target="manufacturers' inpt costs")
+
+
+def test_why_takes_a_concept_whose_one_valued_variable_leaves_no_doubt(atlas):
+    assert atlas.why("prices", world="mill-2").target == "steel prices"
+    with pytest.raises(NotFoundError, match="covers several"):
+        atlas.why("prices", world="mill-1")
+
+
+def test_names_that_only_share_a_word_are_not_set_together(imported):
+    atlas = imported(atlas_json([("oil supply", "oil price", -1), ("war", "oil supply", -1)]))
+    assert atlas.whatif({"war": True}, target="oil").effects.keys() == {"oil supply", "oil price"}
+    with pytest.raises(NotFoundError, match="covers several"):
+        atlas.whatif({"oil": "up"})
+
+
+def test_a_concept_that_no_path_reaches_says_why_it_is_the_same(atlas):
+    answer = atlas.whatif({"building costs": "up"}, target="prices")
+    assert answer.reason.startswith("No path in the atlas leads from building costs to")

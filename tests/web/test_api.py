@@ -161,6 +161,12 @@ def test_typed_questions_are_understood(imported):
     assert "because of oil prices" in finished(client, "answers", job)["explanation"]
 
 
+def test_a_date_filter_does_not_make_a_question_lose_the_chosen_world(imported):
+    client = serve(imported(OIL, ScriptedBackend(bearish)))
+    asked = client.post("interpret?since=2020", json={"text": SUPPOSE, "world": "april"}).json()
+    assert (asked["world"], asked["since"]) == ("april", "2020")
+
+
 def test_an_upload_makes_the_atlas_and_its_name_is_never_a_path(monkeypatch):
     reading.use_line_reader(monkeypatch)
     Path("secret.txt").write_text("Secrets raised alarm.")

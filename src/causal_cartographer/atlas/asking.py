@@ -3,18 +3,21 @@
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeAlias
 
 from causal_cartographer.analysis.changes import Changes
 from causal_cartographer.analysis.influences import Influences
+from causal_cartographer.analysis.lookup import Coverage
 from causal_cartographer.atlas.insights import Insights
 from causal_cartographer.core.blankets import find_blankets
+from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.queries import Query, setting_from_json
 from causal_cartographer.core.values import Scalar, Setting
 from causal_cartographer.errors import InputError, NotFoundError
 from causal_cartographer.reasoning.answers import Answer, Step
 from causal_cartographer.reasoning.batch import answer_lines
-from causal_cartographer.reasoning.concepts import over_concepts
+from causal_cartographer.reasoning.concepts import Meanings
 from causal_cartographer.reasoning.ctg_reason import ctg_reason
 from causal_cartographer.reasoning.questions import Vocabulary, read_question
 from causal_cartographer.reasoning.readings import Reading, in_context
@@ -65,11 +68,8 @@ class Asking(Insights):
         """
         hidden = (hidden,) if isinstance(hidden, str) else tuple(hidden)
         query = Query(target, _settings(do), world, _settings(given), hidden, stitch=stitch)
-        query, notes = over_concepts(self.graph, query, self._concept)
-        self._check_in_scope([*query.do, *query.given, *query.targets])
         options = Options(samples, model_steps, self._scope.limits_worlds, on_step)
-        answer = ctg_reason(self.graph, query, self._model, options)
-        return replace(answer, assumptions=(*notes, *answer.assumptions))
+        return self._answer(self.graph, query, options)
 
     def whatif_batch(
         self,
@@ -82,7 +82,9 @@ class Asking(Insights):
         """Answer queries in order, each a line of JSON or a dict. One that cannot be used gives a
         `failed` answer, and the rest go on. One that has its own `graph` needs no atlas."""
         options = Options(samples, model_steps, self._scope.limits_worlds)
-        return answer_lines(queries, lambda: self.graph, self._model, options, stitch)
+        return answer_lines(
+            queries, lambda: self.graph, partial(self._answer, options=options), stitch
+        )
 
     def why(
         self,
@@ -97,8 +99,11 @@ class Asking(Insights):
         """The causes without which `name` would have differed in `world`. Each is tested by one
         what-if, which the other arguments apply to."""
         options = Options(samples, model_steps, self._scope.limits_worlds, on_step)
-        self._check_in_scope([name])
-        return explain(self.graph, Query(name, world=world, stitch=stitch), self._model, options)
+        graph = self.graph
+        meanings = self._meanings(graph)
+        target = meanings.one(name, None if world is None else graph.world(world).facts)
+        found = explain(graph, Query(target, world=world, stitch=stitch), self._model, options)
+        return replace(found, notes=tuple(meanings.notes))
 
     def blankets(self, target: str, *, world: str, stochastic: bool = False) -> list[list[str]]:
         """The sets of variables valued in `world` that determine `target`, nearest first.
@@ -139,26 +144,36 @@ class Asking(Insights):
         }
         return Asked(reading, results[reading.kind]())
 
-    def _check_in_scope(self, names: Iterable[str]) -> None:
-        """A name that only the filters hide is no misspelling, so it gets no nearest names."""
-        for name in names:
-            if not self.graph.find_variable(name) and self.within().graph.find_variable(name):
-                raise InputError(f'Nothing under {self._scope} mentions "{name}". Widen it.')
+    def _answer(self, graph: Graph, query: Query, options: Options) -> Answer:
+        notes: list[str] = []
+        if query.graph is None:
+            meanings = self._meanings(graph)
+            query, notes = meanings.query(query), meanings.notes
+        answer = ctg_reason(graph, query, self._model, options)
+        return replace(answer, assumptions=(*notes, *answer.assumptions))
 
-    def _covered(
-        self, name: str, matches: Sequence[str] = ("variable", "concept", "words")
-    ) -> list[str]:
+    def _meanings(self, graph: Graph) -> Meanings:
+        return Meanings(graph, lambda: self.within().graph, self._in_scope)
+
+    def _in_scope(self, name: str) -> Coverage | None:
+        """A name that only the filters hide is no misspelling, so it gets no nearest names."""
+        is_variable = self.within().graph.find_variable(name)
+        try:
+            coverage = self.cover(name, reach="exact" if is_variable else "concept")
+        except NotFoundError:
+            return None
+        present = tuple(each for each in coverage.variables if each in self.graph.variables)
+        if not present:
+            raise InputError(f'Nothing under {self._scope} mentions "{name}". Widen it.')
+        return replace(coverage, variables=present)
+
+    def _covered(self, name: str) -> list[str]:
         try:
             coverage = self.cover(name)
         except NotFoundError:
             return []
-        present = self.graph.variables
-        return [
-            each for each in coverage.variables if each in present and coverage.match in matches
-        ]
-
-    def _concept(self, name: str) -> list[str]:
-        return self._covered(name, ("variable", "concept"))
+        present = self.graph.variables if coverage.match != "meaning" else {}
+        return [each for each in coverage.variables if each in present]
 
     def _nearest(self, phrase: str) -> list[str]:
         if not (names := list(self.graph.variables)):

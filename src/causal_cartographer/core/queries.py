@@ -1,6 +1,7 @@
 """A question put to a causal map, and its JSON form."""
 
-from collections.abc import Mapping
+import difflib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,6 +9,9 @@ from causal_cartographer.core.values import Setting, normalise_unit, parse_setti
 from causal_cartographer.errors import InputError
 
 _SHAPE = 'Write it like {"do": {"fuel demand": {"trend": "up"}}, "target": "oil price"}.'
+_KEYS = ("id", "world", "do", "given", "hidden", "target", "stitch", "graph")
+_SETTING_KEYS = ("trend", "value", "unit", "change")
+_NEAR = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +41,9 @@ class Query:
 
     @classmethod
     def from_json(cls, data: object) -> "Query":
-        """Read one query. Further keys, such as a dataset's labels, are passed over."""
+        """Read one query. Further keys, such as a dataset's labels, are passed over, unless
+        one looks like a misspelling of a key that is missing."""
+        _check_spelling(data, _KEYS)
         if not isinstance(data, dict) or not isinstance(data.get("target"), str):
             raise InputError(f'A query is an object with a "target". {_SHAPE}')
         hidden = _part(data, "hidden", list, "a list of names") or []
@@ -92,7 +98,29 @@ def setting_from_json(data: Any) -> Setting:
 
 def _settings(data: dict[str, Any], key: str) -> dict[str, Setting]:
     given = _part(data, key, dict, "an object of names and settings") or {}
+    for setting in given.values():
+        _check_spelling(setting, _SETTING_KEYS)
     return {name: setting_from_json(setting) for name, setting in given.items()}
+
+
+def _check_spelling(data: object, keys: Sequence[str]) -> None:
+    if not isinstance(data, Mapping):
+        return
+    for extra in (str(key) for key in data if key not in keys):
+        if meant := [key for key in keys if key not in data and _is_near(extra, key)]:
+            raise InputError(f'"{extra}" is not a key. Did you mean "{meant[0]}"?')
+
+
+def _is_near(typed: str, key: str) -> bool:
+    """Real words are one letter from a short key, so only its own letters count there.
+
+    >>> _is_near("wrld", "world"), _is_near("DO", "do"), _is_near("doc", "do")
+    (True, True, False)
+    """
+    typed = typed.strip().casefold()
+    if len(key) <= 2:
+        return set(typed) == set(key)
+    return sorted(typed) == sorted(key) or bool(difflib.get_close_matches(typed, [key], 1, _NEAR))
 
 
 def _part(data: dict[str, Any], key: str, kind: Any, wanted: str) -> Any:

@@ -8,17 +8,13 @@ from typing import Any
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.queries import Query
 from causal_cartographer.errors import InputError, ModelUnavailableError
-from causal_cartographer.models.model import Model
 from causal_cartographer.reasoning.answers import Answer
-from causal_cartographer.reasoning.ctg_reason import ctg_reason
-from causal_cartographer.reasoning.workbench import Options
 
 
 def answer_lines(
     lines: Iterable[str | Mapping[str, Any]],
     load_graph: Callable[[], Graph],
-    model: Model,
-    options: Options,
+    answer_over: Callable[[Graph, Query], Answer],
     stitch: bool,
 ) -> Iterator[Answer]:
     """A query with no id is given its line number. The graph is loaded only if one needs it."""
@@ -39,7 +35,7 @@ def answer_lines(
             graph = load_graph()
         query = replace(query, stitch=stitch or query.stitch)
         try:
-            answer = ctg_reason(graph or Graph((), ()), query, model, options)
+            answer = answer_over(graph or Graph((), ()), query)
         except ModelUnavailableError:
             raise
         except InputError as error:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from causal_cartographer.core.plan import Plan
-from causal_cartographer.core.signs import CHANGES, TRENDS, push_of, way
+from causal_cartographer.core.signs import CHANGES, TRENDS, push_of, units_agree, way
 from causal_cartographer.core.unknowns import Linear, Shift
 from causal_cartographer.core.values import Setting
 from causal_cartographer.reasoning import agreement
@@ -19,20 +19,22 @@ _TELLING_ORDER = {"direct": 0, "one document": 1, None: 1, "stitched": 2}
 
 def conclude(bench: Workbench, plan: Plan, twins: Sequence[Twin], steps: Sequence[Step]) -> Answer:
     query = bench.situation.query
-    answer = Answer(query, "answered", steps=tuple(steps))
+    clashes = " ".join(filter(None, map(_unit_clash, steps)))
+    answer = Answer(query, "answered", steps=tuple(steps), reason=clashes or None)
     if query.do and all(twin.setting(name).change == "same" for twin in twins for name in query.do):
         answer = replace(answer, reason="That is how it was in fact, so nothing changes.")
+    reached = {*plan.inputs, *query.do}
+    if query.do and query.targets and reached.isdisjoint(query.targets):
+        causes, targets = listed(query.do, "or"), listed(query.targets, "or")
+        unstitched = ", unless documents are stitched" if plan.unstitched else ""
+        reason = f"No path in the atlas leads from {causes} to {targets}{unstitched}."
+        answer = replace(answer, reason=reason)
     if query.target is None:
         return replace(answer, effects=_effects(steps, query.among))
     target = query.target
     setting = agreement.common([twin.setting(target) for twin in twins])
     if not query.do:
         setting = replace(setting, change=None)
-    elif target not in plan.inputs and target not in query.do:
-        causes = listed(query.do, "or")
-        unstitched = ", unless documents are stitched" if plan.unstitched else ""
-        reason = f"No path in the atlas leads from {causes} to {target}{unstitched}."
-        answer = replace(answer, reason=reason)
     factual = (
         agreement.common_fact(twins, target) if query.do else bench.situation.facts.get(target)
     )
@@ -108,6 +110,8 @@ def _is_stuck(step: Step) -> bool:
 def _why_stuck(bench: Workbench, twins: Sequence[Twin], step: Step) -> tuple[str, tuple[str, ...]]:
     """The first step that lost the direction: why, and any observation that would help."""
     name = step.variable
+    if clash := _unit_clash(step):
+        return clash, ()
     if step.stage == "intervention":
         return f"The facts give {name} no value to compare {level(step.value)} with.", (name,)
     if step.solver == "model":
@@ -117,6 +121,18 @@ def _why_stuck(bench: Workbench, twins: Sequence[Twin], step: Step) -> tuple[str
         fix = "`ctg edit sign`, a formula or a model would settle it."
         return f"There is no sign on {listed(unsigned)}. {fix}", ()
     return f"Signs do not decide {name}. {step.account} A formula or a model would settle it.", ()
+
+
+def _unit_clash(step: Step) -> str | None:
+    """Why a number that was set cannot be compared with the factual one, if units are the cause."""
+    unit = step.factual.unit if step.factual else None
+    is_lost = step.stage == "intervention" and step.value.change == "unknown"
+    if not is_lost or units_agree(step.value.unit, unit):
+        return None
+    return (
+        f"The facts have {step.variable} in {unit}, not {step.value.unit}, and units are not "
+        f"converted. Give it in {unit}, or as higher or lower."
+    )
 
 
 def _said_directly(bench: Workbench, twin: Twin, target: str) -> str:

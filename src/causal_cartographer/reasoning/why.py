@@ -21,23 +21,30 @@ from causal_cartographer.reasoning.situation import Situation, situate, worlds_v
 from causal_cartographer.reasoning.wording import Item, level, listed
 from causal_cartographer.reasoning.workbench import Options
 
-Role: TypeAlias = Literal["cause", "offset", "no difference", "undetermined", "failed"]
+Role: TypeAlias = Literal[
+    "cause", "contributor", "influence", "offset", "no difference", "undetermined", "failed"
+]
 
 MOST_CANDIDATES = 12
 _MOST_IN_PAIRS = 4
 _HEADINGS: dict[Role, str] = {
     "cause": "Made the difference",
+    "contributor": "Added to it, but it would have gone the same way",
+    "influence": "Bears on its size, with no sign that it decided the direction",
     "offset": "Worked against it",
     "no difference": "Made no difference alone",
     "undetermined": "Undetermined",
     "failed": "Could not be tested",
 }
+_EXPLAINING = ("cause", "contributor", "influence")
 
 
 @dataclass(frozen=True, slots=True)
 class ButFor:
     """One test. `facts` has what was taken away: one variable, or two that covered for each
-    other. Without an `offset`, the outcome would have gone further the way that it went."""
+    other. Without a `contributor` the outcome would have gone the same way but less far, and
+    without an `offset` further. An `influence` could only be nudged, and that moved the outcome
+    without being seen to turn it."""
 
     facts: Mapping[str, Setting]
     role: Role
@@ -53,13 +60,15 @@ class ButFor:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """`untested` names the causes with no value in this world, and those beyond the nearest."""
+    """`untested` names the causes with no value in this world, and those beyond the nearest.
+    `notes` say what a name that is no variable was taken to cover."""
 
     target: str
     world: str | None
     factual: Setting
     tests: tuple[ButFor, ...]
     untested: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
     @property
     def causes(self) -> list[str]:
@@ -75,6 +84,8 @@ class Explanation:
         fact = f"{self.target} was {level(self.factual)}"
         if found := [str(test) for test in self.tests if test.role == "cause"]:
             return f"{fact} because of {listed(found)}."
+        if found := [str(test) for test in self.tests if test.role == "contributor"]:
+            return f"{fact}, and without {listed(found, 'or')} it would only have been less so."
         return f"{fact}, and no cause with a value here is shown to have made the difference."
 
     def to_json(self) -> dict[str, Any]:
@@ -86,6 +97,7 @@ class Explanation:
             "causes": self.causes,
             "tests": [test.to_json() for test in self.tests],
             "untested": list(self.untested),
+            "notes": list(self.notes),
             "usage": self.usage.to_json(),
         }
 
@@ -96,8 +108,21 @@ class Explanation:
         }
         assumed = dict.fromkeys(line for test in self.tests for line in test.answer.assumptions)
         sections["Assumptions"] = [(line, ()) for line in assumed]
-        remarks = [f"Not tested: {listed(self.untested)}."] if self.untested else []
+        remarks = [*self.notes, *self._extents()]
+        remarks += [f"Not tested: {listed(self.untested)}."] if self.untested else []
         return wording.Page(self.conclusion, remarks, sections)
+
+    def _extents(self) -> list[str]:
+        """For a rise or a fall, how much of it each cause is shown to account for."""
+        causes: dict[str, list[str]] = {}
+        for test in self.tests:
+            if way(self.factual.trend) and test.role == "cause" and test.answer.answer:
+                extent = _extent(test.answer.answer, self.factual)
+                causes.setdefault(extent, []).append(str(test))
+        return [
+            f"Without {listed(names, 'or')} it would have {extent}."
+            for extent, names in causes.items()
+        ]
 
     def __str__(self) -> str:
         return self._page().as_text()
@@ -125,10 +150,10 @@ def explain(graph: Graph, query: Query, model: Model, options: Options) -> Expla
         return ButFor({name: known[name] for name in names}, _role(best), best)
 
     tests = [test(name) for name in tested]
-    if not any(each.role == "cause" for each in tests):
+    if not any(each.role in _EXPLAINING for each in tests):
         spare = [name for each in tests if each.role == "no difference" for name in each.facts]
         pairs = (test(*pair) for pair in combinations(spare[:_MOST_IN_PAIRS], 2))
-        tests += [pair for pair in pairs if pair.role == "cause"]
+        tests += [pair for pair in pairs if pair.role in _EXPLAINING]
     untested = dict.fromkeys(n for n in (*graph.parents(target), *candidates) if n not in tested)
     return Explanation(target, query.world, known[target], tuple(tests), tuple(untested))
 
@@ -168,9 +193,19 @@ def _role(answer: Answer) -> Role:
         return "failed" if answer.status == "failed" else "undetermined"
     if answer.answer.change == "same":
         return "no difference"
-    went = heading(answer.factual or Setting())
-    nudged = all(each.change for each in answer.query.do.values())
-    return "offset" if went and way(answer.answer.change) == went and not nudged else "cause"
+    now, factual = answer.answer, answer.factual or Setting()
+    turned = now.trend not in (None, factual.trend)
+    if all(each.change for each in answer.query.do.values()):  # a nudge could have gone either way
+        return "influence" if way(factual.trend) and not turned else "cause"
+    if (went := heading(factual)) and way(now.change) == went:
+        return "offset"
+    return "contributor" if way(now.trend) and not turned else "cause"
+
+
+def _extent(now: Setting, factual: Setting) -> str:
+    if now.trend is None:
+        return f"been less so; whether it would still have been {factual.trend} is not known"
+    return "been flat" if now.trend == "flat" else "gone the other way"
 
 
 def _item(test: ButFor) -> Item:

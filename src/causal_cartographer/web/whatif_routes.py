@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, Field
 
+from causal_cartographer.atlas.fronts import scope_of
 from causal_cartographer.core.values import Scalar, Setting
 from causal_cartographer.drawing.scene import Level
 from causal_cartographer.reasoning.answers import Step
@@ -119,12 +120,15 @@ def cancel_answer(jobs: Answerings, job: str) -> Answering:
 def interpret(atlas: Filtered, question: Question) -> Understanding:
     """How a question in plain words is understood. It is not answered."""
     reading = atlas.interpret(question.text)
-    if reading.kind in ("whatif", "why") and not (reading.world or reading.since or reading.until):
+    filters = scope_of(atlas)  # a reading carries these too, and they are not the question's own
+    has_period = (reading.since, reading.until) != (filters.since, filters.until)
+    if reading.kind in ("whatif", "why") and not (reading.world or has_period):
         reading = replace(reading, world=question.world)
     typed = {name: _as_typed(setting) for name, setting in reading.do.items()}
     understood = Understanding.model_validate(reading.to_json() | {"do": typed})
     if reading.kind in ("drivers", "effects") and reading.target:
-        first, *others = atlas.cover(reading.target).variables
+        covered = atlas.cover(reading.target).variables
+        first, *others = sorted(covered, key=lambda name: name not in atlas.graph.variables)
         understood.subject = first, "concepts" if others else "variables"
     return understood
 
