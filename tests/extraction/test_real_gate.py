@@ -39,8 +39,12 @@ LINKS = {
         "unemployment - credit quality",
     ),
     "a bad thing that improves": (
-        "Port congestion improved thanks to longer shifts. Warm weather improved crop yields.",
-        "shifts - port congestion; warm weather + crop yields",
+        "Port congestion improved thanks to longer shifts.",
+        "shifts - port congestion",
+    ),
+    "a cause that improves something else": (
+        "Warm weather improved crop yields.",
+        "warm weather + crop yields",
     ),
     "eased": (
         "Supply bottlenecks eased, lifting factory output.",
