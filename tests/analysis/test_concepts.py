@@ -36,6 +36,8 @@ def all_alike(texts):
         (["tight labor market", "tighter labor market conditions"], "tight labor market"),
         (["loan growth", "emergency loans"], "loans"),
         (["wages", "upward pressure on pay"], "wages"),
+        (["steel prices", "price increases for steel"], "steel prices"),
+        (["COVID-19", "coronavirus outbreak in Italy"], "COVID-19"),
         (["loan demand", "demand for consumer loans"], "loan demand"),
         (["tariffs", "tariffs on Chinese imports", "impact of steel tariffs"], "tariffs"),
         (["labor shortage", "lack of skilled workers"], "labor shortage"),

@@ -49,6 +49,14 @@ def test_opposite_causes_and_unsigned_claims_are_no_disagreement(imported, state
     assert kinds(imported, *((statement, MAY, "East") for statement in statements)) == []
 
 
+@pytest.mark.parametrize(("each_side", "kind"), [(1, "lone"), (2, "real")])
+def test_what_a_model_read_needs_two_sources_on_each_side(imported, each_side, kind):
+    said = [UP, DOWN] * each_side
+    data = stated(*(document(f"d{n}", MAY, statement) for n, statement in enumerate(said)))
+    data["worlds"] = [world | {"state": "read"} for world in data["worlds"]]
+    assert [case.kind for case in imported(data).disagreements().cases] == [kind]
+
+
 def test_one_source_cannot_disagree_with_itself(imported):
     found = imported(stated(document("a", MAY, UP, DOWN))).disagreements()
     assert found.cases == () and "No link has opposite signs" in str(found)

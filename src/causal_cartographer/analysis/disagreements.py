@@ -24,7 +24,7 @@ from causal_cartographer.errors import InputError
 
 KINDS = {
     "real": "Real disagreements",
-    "lone": "One source against several",
+    "lone": "Unconfirmed: one side is a single source",
     "periods": "Different periods",
     "places": "Different places or groups",
     "subjects": "Different things under one name",
@@ -55,7 +55,7 @@ class Disagreement:
         return ends | {"kind": self.kind, "reason": self.reason} | sides
 
     def __str__(self) -> str:
-        split = f"{self.positive.sources} say raises, {self.negative.sources} lowers"
+        split = f"{self.positive.sources} for raises, {self.negative.sources} for lowers"
         return one_line(f"{self.name}: {split}; {self.reason}")
 
 
@@ -111,7 +111,7 @@ class Disagreements:
         total = sum(self.counts.values())
         summary = (
             f"{counted(total, 'link has', 'links have')} opposite signs from independent sources; "
-            f"in {self.counts['real']}, nothing else explains it."
+            f"{self.counts['real']} without a plainer reason."
             if total
             else "No link has opposite signs from independent sources."
         )
@@ -144,11 +144,14 @@ def find_cases(
         if all(sides):
             positive, negative = (ledger.finding(ends, side) for side in sides)
             sizes = positive.sources, negative.sources
+            setting = _other_periods(positive, negative) or _other_places(
+                ledger.graph, sides, sizes, fields
+            )
             kind, reason = (
                 _other_subjects(ends, sides)
-                or _other_periods(positive, negative)
-                or _other_places(ledger.graph, sides, sizes, fields)
-                or _unexplained(sizes)
+                or _lone(ledger.graph, sides, sizes, setting)
+                or setting
+                or ("real", "neither time nor place explains it")
             )
             yield Disagreement(kind, reason, positive, negative)
 
@@ -219,7 +222,13 @@ def _other_places(
     return None
 
 
-def _unexplained(sizes: tuple[int, int]) -> tuple[str, str]:
-    if min(sizes) == 1 and max(sizes) >= _SEVERAL:
-        return "lone", "check that its quote was read rightly"
-    return "real", "neither time nor place explains it"
+def _lone(
+    graph: Graph, sides: _Sides, sizes: tuple[int, int], setting: tuple[str, str] | None
+) -> tuple[str, str] | None:
+    """A model that misreads one direction makes an opposite sign, and does so more often than
+    sources differ. So one source that a model read confirms nothing."""
+    for side, size in zip(sides, sizes, strict=True):
+        was_read = any(c.world and graph.worlds[c.world].state == "read" for c in side)
+        if size == 1 and (was_read or (max(sizes) >= _SEVERAL and not setting)):
+            return "lone", "one side may be a misreading" + (f"; {setting[1]}" if setting else "")
+    return None

@@ -37,7 +37,7 @@ _SYNONYMS = _by_word("""
     supply availability
 """)
 _POLES = _by_word("""
-    shortage lack scarcity scarce limited insufficient dearth
+    shortage lack scarcity scarce limited insufficient dearth constraint
     surplus excess glut oversupply
     difficulty difficult inability unable trouble challenge struggle hard harder
     low lower weak weaker weakness soft softer softness slow slower slowing slowdown poor decline
@@ -63,7 +63,7 @@ _PREPOSITIONS = frozenset(
 _FILLERS = frozenset(
     """a an the its their his her our some many overall general total average current recent
     ongoing continued related due high higher strong stronger rising increased increasing
-    upward""".split()
+    upward modest moderate slight sharp rapid large further""".split()
 )
 # As a head these add nothing: what moves "wage growth" or "drilling activity" moves the rest.
 _HOLLOW_HEADS = frozenset(
@@ -73,6 +73,7 @@ _HOLLOW_HEADS = frozenset(
 _UNDER_PRESSURE = frozenset("price cost wage inflation".split())  # but not "blood pressure"
 _IDIOMS = {
     r"\bnon[- ]": "non",
+    r"\bshut[- ]down": "shutdown",
     r"^(the )?(spread|onset|imposition|implementation|fallout) (of|from) ": "",
     r"\b(stay.at.home|shelter.in.place)( (order|directive|guideline|mandate)s?)?": "lockdown",
 }
@@ -162,8 +163,17 @@ def _head_last(tokens: list[str]) -> list[str]:
     """Turn "median price of homes" into "median homes price"."""
     for place, token in enumerate(tokens[1:-1], 1):
         if token.casefold() in _PREPOSITIONS:
-            return [*tokens[: place - 1], *_head_last(tokens[place + 1 :]), tokens[place - 1]]
+            head = place - 2 if _has_own_subject(tokens[:place], token) else place - 1
+            return [*tokens[:head], *_head_last(tokens[place + 1 :]), *tokens[head:place]]
     return tokens
+
+
+def _has_own_subject(tokens: list[str], preposition: str) -> bool:
+    """Tell "price increases for steel", which are prices, from "strong growth in wages"."""
+    if len(tokens) < 2 or preposition.casefold() in ("of", "on", "from"):
+        return False
+    before, head = (_SYNONYMS.get(key, key) for key in map(name_key, tokens[-2:]))
+    return _is_hollow(head, before) and before not in _FILLERS and before not in _POLES
 
 
 def _append(pairs: list[tuple[str, str]], spelt: str) -> None:
