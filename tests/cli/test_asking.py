@@ -316,3 +316,4 @@ def test_names_that_only_share_a_word_are_not_set_together(imported):
 def test_a_concept_that_no_path_reaches_says_why_it_is_the_same(atlas):
     answer = atlas.whatif({"building costs": "up"}, target="prices")
     assert answer.reason.startswith("No path in the atlas leads from building costs to")
+    assert "the atlas shows no effect on" in answer.conclusion

@@ -117,6 +117,11 @@ def test_a_malformed_reply_fails_the_document():
         ("Hoteliers spoke. Higher tolls cut demand.", None, "hotel demand"),
         ("Higher tolls cut demand.", "Survey, Ohio: Trucking", "trucking demand"),
         ("Higher tolls cut demand.", "Survey, St. Louis: Prices", "St. Louis demand"),
+        (
+            "Miners spoke. Farms and hotels say Higher tolls cut demand.",
+            "",
+            "farm and hotel demand",
+        ),
         ("Higher tolls cut demand.", "Ferries", "ferries demand"),
         ("Higher bank fees cut demand.", "A long headline about nothing", "demand"),
     ],

@@ -57,8 +57,8 @@ def with_subject(span: Span, scene: Scene, others: Collection[str]) -> str:
     topic = title.rpartition(": ")[2]
     subject = (
         _sector(sentence, barred)
-        or _sector(topic, set())
-        or _sector(scene.before.of(text) if scene.before else "", barred)
+        or _sector(topic, set(), most=1)
+        or _sector(scene.before.of(text) if scene.before else "", barred, most=1)
         or _place(title, barred)
         or _place(sentence, barred)
         or _short_topic(topic, barred)
@@ -89,11 +89,11 @@ def _named_before(span: Span, names: Mapping[Span, str], others: Collection[str]
     return None
 
 
-def _sector(text: str, barred: set[str]) -> str | None:
-    """The sector that a text is about, if it names just one."""
+def _sector(text: str, barred: set[str], most: int = 2) -> str | None:
+    """The sectors that a text is about. One that names over `most` is about none of them."""
     keys = {name_key(word) for word in _WORD.findall(text)} - barred
     sectors = {_SECTORS[key] for key in keys if key in _SECTORS}
-    return sectors.pop() if len(sectors) == 1 else None
+    return " and ".join(sorted(sectors)) if 0 < len(sectors) <= most else None
 
 
 def _place(text: str, barred: set[str]) -> str | None:

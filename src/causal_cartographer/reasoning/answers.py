@@ -75,7 +75,7 @@ class Answer:
     `answer` is the target's setting; with no target, `effects` has every affected variable's.
     If `undetermined`, `open_values` lists what the evidence allows, and observing the variables
     in `settled_by` would decide; `answer` then has at most a change. `reason` says why it is
-    undetermined, failed or unchanged.
+    undetermined, failed or unchanged; `reaches_target` is false if no path leads to the target.
     `confidence` is the product of the model steps' own, and `confidence_basis` says what they are.
     """
 
@@ -93,6 +93,7 @@ class Answer:
     confidence_basis: str | None = None
     suggested_worlds: tuple[str, ...] = ()
     usage: Usage = field(default_factory=Usage)
+    reaches_target: bool = True
 
     @property
     def id(self) -> str | None:

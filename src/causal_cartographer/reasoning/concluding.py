@@ -28,7 +28,10 @@ def conclude(bench: Workbench, plan: Plan, twins: Sequence[Twin], steps: Sequenc
         causes, targets = listed(query.do, "or"), listed(query.targets, "or")
         unstitched = ", unless documents are stitched" if plan.unstitched else ""
         reason = f"No path in the atlas leads from {causes} to {targets}{unstitched}."
-        answer = replace(answer, reason=reason)
+        graph = bench.situation.graph
+        if linked := sorted({child for name in query.do for child in graph.children(name)}):
+            reason += f" Links do lead to {listed(linked)}."
+        answer = replace(answer, reason=reason, reaches_target=False)
     if query.target is None:
         return replace(answer, effects=_effects(steps, query.among))
     target = query.target

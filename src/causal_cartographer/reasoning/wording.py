@@ -77,6 +77,9 @@ def conclusion(answer: "Answer") -> str:
     if answer.status == "failed":
         return f"No answer. {answer.reason}"
     opening = f"{supposing(query.do)}," if query.do else "On this evidence,"
+    if answer.status == "answered" and not answer.reaches_target:
+        # A map lacks most causes, so a missing path is no proof that nothing would change.
+        return f"{opening} the atlas shows no effect on {listed(query.targets, 'or')}."
     if query.among and not answer.effects:
         return f"{opening} {listed(query.among)} would have been the same."
     if query.target is None:
