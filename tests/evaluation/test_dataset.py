@@ -109,6 +109,16 @@ def test_the_shared_values_can_be_shown():
     assert showing.graph.worlds["fact"].facts["supply"].trend == "flat"
 
 
+def test_setting_a_variable_that_the_world_leaves_out_is_not_contrary_to_fact(imported):
+    worlds = [
+        world("silent", s="up", t="up"),
+        *(world(w, x=w, s="up", t=w) for w in ("up", "down")),
+    ]
+    built = imported(atlas_json([("x", "t"), ("s", "t")], worlds)).dataset(size=None)
+    contrary = {item.query.world for item in built.queries if item.is_contrary}
+    assert contrary == {"up", "down"} and built.to_json()["kind"]["counterfactual"] == 4
+
+
 def test_formulas_decide_whether_a_query_is_identifiable():
     variables = [{"name": name, "type": "boolean"} for name in "xs"]
     variables.append({"name": "t", "type": "boolean", "formula": "{x} and {s}"})

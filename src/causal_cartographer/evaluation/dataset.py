@@ -78,6 +78,7 @@ class Dataset:
             "answer": dict(Counter(answer_class(item.expected) for item in items).most_common()),
             "targets": len({item.target for item in items}),
             "unsigned": sum(not item.is_signed for item in items),
+            "contrary_to_fact": sum(item.is_contrary for item in items),
             "differ_from_factual": sum(item.differs for item in items),
             "funnel": {
                 kind: {"candidates": f.candidates, "removed": f.steps(), "sound": f.left}
@@ -98,7 +99,8 @@ class Dataset:
             lines.append(f"  {key}: " + ", ".join(f"{n:,} {k}" for k, n in summary[key].items()))
         if self.queries:
             differing = f"{summary['differ_from_factual']:,} differ from the factual value"
-            lines.append(f"  {summary['unsigned']:,} unsigned; {differing}")
+            contrary = f"{summary['contrary_to_fact']:,} intervene against a stated fact"
+            lines.append(f"  {summary['unsigned']:,} unsigned; {contrary}; {differing}")
         return "\n".join(lines)
 
 

@@ -50,11 +50,22 @@ class LabelledQuery:
         return graph_from_json(self.query.graph, 'The "graph"')
 
     @cached_property
-    def factual(self) -> Setting | None:
-        """The target's value as the query shows it."""
+    def shown(self) -> dict[str, Setting]:
+        """The factual values that the query shows."""
         world = self.graph.worlds.get(self.query.world or "")
         facts = {**(world.facts if world else {}), **self.query.given}
-        return None if self.target in self.query.hidden else facts.get(self.target)
+        return {name: seen for name, seen in facts.items() if name not in self.query.hidden}
+
+    @property
+    def factual(self) -> Setting | None:
+        return self.shown.get(self.target)
+
+    @property
+    def is_contrary(self) -> bool:
+        """Whether each intervention goes against a stated fact. Where the factual world is silent,
+        the value set may be the one that it had anyway."""
+        verdicts = {agree(s, self.shown.get(name, Setting())) for name, s in self.query.do.items()}
+        return verdicts == {False}
 
     @property
     def differs(self) -> bool:

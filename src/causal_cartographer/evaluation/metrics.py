@@ -19,6 +19,7 @@ from causal_cartographer.models.usage import Usage
 SLICES: dict[str, Callable[[LabelledQuery], bool]] = {
     "all": lambda item: True,
     "counterfactual": lambda item: item.kind == "counterfactual",
+    "contrary to a stated fact": lambda item: item.is_contrary,
     "observation": lambda item: item.kind == "observation",
     "exact labels": lambda item: item.grade == "exact",
     "assumed labels": lambda item: item.grade == "assumed",
