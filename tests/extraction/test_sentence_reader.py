@@ -87,7 +87,8 @@ def test_a_time_or_an_amount_is_no_subject(following, name):
 
 def test_text_that_the_gate_cannot_judge_goes_to_the_model():
     reply = "sequía (true) -> cosecha (down)\nlluvia (up) -> cosecha (down)"
-    evidence, _ = read("La cosecha cayó por la sequía.", [reply])
+    invented = "\ncayó (true) -> sequía (up)"
+    evidence, _ = read("La cosecha cayó por la sequía.", [reply + invented, "yes", "no"])
     assert [(c.cause, c.effect, c.sign) for c in evidence.claims] == [("sequía", "cosecha", -1)]
     assert evidence.sources[0].dropped == {"its words are not in the text": 1}
 

@@ -61,8 +61,9 @@ def parse_claims(reply: str) -> list[tuple[str, ...]]:
 
 
 def _grammar(sentence: str) -> str:
-    """Admit only runs of the sentence's words, where its script has spaces between words."""
-    phrase = r"[^()\n]{1,40}"
+    """Admit only runs of the sentence's words, or its letters where it has no spaces."""
+    letters = "".join(sorted({letter for letter in sentence if letter.isalnum()}))
+    phrase = f"[{letters}]{{1,20}}"
     if sentence.count(" ") * 20 > len(sentence):
         clauses = (
             clause.split() for clause in re.split(r'[,;:()"“”!?]|\.(?:$|\s(?=[A-Z]))', sentence)

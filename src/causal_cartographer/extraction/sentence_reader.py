@@ -33,6 +33,7 @@ _BEYOND_DOUBT = 0.98  # the embedded model hardly ever turns these, so it is not
 _SENSED = 0.9
 _PASSES = 0.1
 _CHECK_WEIGHT, _CHECK_BIAS = 0.8, -2.4  # the model leans to yes
+_UNSCREENED = 0.8
 _LISTED_CONFIDENCE = 0.6
 _MOST_CONFIDENCE = 0.9  # of the claims that the gate is surest of, one in ten is still wrong
 _CLAIMS_AT_ONCE = 6
@@ -94,7 +95,11 @@ def _findings(
         if not candidates and screening.causal < _PASSES:
             return []
     listed = list_claims(text, window.span, model, recording.dropped)
-    own = (each for each in listed if each.span.overlaps(window.sentence))
+    own = [each for each in listed if each.span.overlaps(window.sentence)]
+    if screening is None and model.backend.is_small:
+        # No gate has passed this sentence, and a small model finds a claim in almost any.
+        unsure = (replace(each, confidence=_UNSCREENED) for each in own)
+        own = [each for each in unsure if _likelihood(_checked(each, text, window, model)) >= 0.5]
     return [replace(each, confidence=_LISTED_CONFIDENCE) for each in own]
 
 
