@@ -90,6 +90,12 @@ def test_a_date_is_no_cause_and_a_bare_name_gets_its_subject():
     assert evidence.sources[0].dropped == {"a date, figure or direction is no variable": 1}
 
 
+def test_a_claim_found_again_with_a_wider_quote_is_kept_once():
+    text = "Tolls cut trips. That was all."
+    found = (claim(number, mention("Tolls"), mention("trips")) for number in (1, 2))
+    assert [each.quote for each in read(reply(*found), text).claims] == ["Tolls cut trips."]
+
+
 def test_a_formula_is_kept_when_the_text_gives_it():
     evidence = read(
         reply(claim(1, mention("fuel cost"), mention("Fares"), formula="2 * {Fuel cost}"))

@@ -113,8 +113,10 @@ class Recording:
             confidence=finding.confidence,
         )
         key = (name_key(cause), name_key(effect), quote.end)
-        if key not in self._claims or quote.start > (self._claims[key].start or 0):
-            self._claims[key] = replace(claim, **finding.details)  # the tightest quote wins
+        # One statement can be found twice, and then the tightest quote wins.
+        rivals = (self._claims.get((*key[:2], each.end)) for each in self._sentences_in(quote))
+        if not any(rival and (rival.start or 0) >= quote.start for rival in rivals):
+            self._claims[key] = replace(claim, **finding.details)
         self.add_observation(self.observe(finding.effect, names), rank=0)
         self.add_observation(self.observe(finding.cause, names), rank=1)
         return True
@@ -172,9 +174,13 @@ class Recording:
         )
 
     def _sentences_around(self, span: Span) -> Span:
+        sentences = self._sentences_in(span)
+        return Span(sentences[0].start, sentences[-1].end)
+
+    def _sentences_in(self, span: Span) -> list[Span]:
         first = max(bisect_right(self._sentences, span.start, key=lambda s: s.start) - 1, 0)
         last = max(bisect_left(self._sentences, span.end, key=lambda s: s.start) - 1, 0)
-        return Span(self._sentences[first].start, self._sentences[last].end)
+        return self._sentences[first : last + 1]
 
 
 def _is_denied(opening: str, between: str) -> bool:
