@@ -142,3 +142,19 @@ def test_guards_keep_namesakes_and_inverses_apart(a, b):
 )
 def test_guards_leave_synonyms_to_the_model(a, b):
     assert why_different(name_key(a), name_key(b)) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "read", "direction"),
+    [
+        ("The virus forced [store closures] in May.", "down", "true"),
+        ("There were fewer [store closures].", "down", "down"),
+        ("[Supply disruptions] have since eased.", "down", "down"),
+        ("[Credit quality] worsened further.", "up", "down"),
+        ("It was the [rain] improved yields.", "true", "true"),
+    ],
+)
+def test_a_direction_is_held_to_the_words_around_it(text, read, direction):
+    span = Span(text.index("["), text.index("]") - 1)
+    plain = text.replace("[", "").replace("]", "")
+    assert neutral_name(Phrase(span, read), plain)[1] == direction

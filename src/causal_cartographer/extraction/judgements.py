@@ -24,7 +24,36 @@ _NO_OBJECT = re.compile(
     r"\s*(?:[.,;:]|\Z|(?:\w+ly|as|in|on|over|since|from|because|due|and|but|while|after|with|amid"
     r"|somewhat|further|again|last|this|thanks|owing|following|at|for|by|across|during|when)\b)"
 )
+_SETBACKS = frozenset(
+    """cancellation closure constraint delay disruption furlough layoff loss shortage
+    shutdown""".split()
+)
+_LESSER = (
+    r"(?:eas|abat|subsid|fad|reced|diminish|lessen|moderat|declin|decreas|dropp?|slow|reduc|taper"
+    r"|shr[aiu]nk|fell|fall|fewer|less|low|down|minimal|limited|few|avoid|prevent|curb|cut|reliev"
+    r"|alleviat|mitigat|shorten)"
+)
+_LESSER_BEFORE = re.compile(rf"\b{_LESSER}\w*\s+(?:(?:in|of|the|their|its)\s+)*\Z", re.IGNORECASE)
+_LESSER_AFTER = re.compile(rf"\s+(?:\w+\s+){{0,3}}{_LESSER}")
 _NEARBY = 40  # characters
+
+
+def checked_direction(name: str, read: Direction | None, span: Span, text: str) -> Direction | None:
+    """Hold a direction to the words around it. Bad news is easily misread as "down": but stores
+    that close make "store closures" happen, not fall.
+
+    >>> checked_direction("closures", "down", Span(7, 15), "Forced closures hurt sales.")
+    'true'
+    """
+    if judged := judged_direction(name, span, text):
+        return judged
+    start = max(span.start - _NEARBY, 0)
+    if read == "down" and _measure(name) in _SETBACKS and span.of(text).lower() == name.lower():
+        lessened = _LESSER_BEFORE.search(text, start, span.start) or _LESSER_AFTER.match(
+            text, span.end
+        )
+        return "down" if lessened else "true"
+    return read
 
 
 def judged_direction(name: str, span: Span, text: str) -> Direction | None:
@@ -43,5 +72,9 @@ def judged_direction(name: str, span: Span, text: str) -> Direction | None:
     )
     if not found:
         return None
-    measure = [word for word in name_key(name).split() if word not in ("rate", "level")][-1:]
-    return "up" if bool(found["worse"]) == (not _ILLS.isdisjoint(measure)) else "down"
+    return "up" if bool(found["worse"]) == (_measure(name) in _ILLS) else "down"
+
+
+def _measure(name: str) -> str:
+    words = [word for word in name_key(name).split() if word not in ("rate", "level")]
+    return words[-1] if words else ""

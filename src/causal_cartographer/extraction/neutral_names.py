@@ -4,7 +4,7 @@ import re
 
 from causal_cartographer.core.evidence import Direction
 from causal_cartographer.extraction.findings import Phrase
-from causal_cartographer.extraction.judgements import judged_direction
+from causal_cartographer.extraction.judgements import checked_direction
 from causal_cartographer.extraction.name_guards import is_place
 
 _UP_BEFORE = """higher high rising increased increasing growing strong stronger elevated greater
@@ -65,7 +65,7 @@ _NEARBY = 20  # characters
 def neutral_name(phrase: Phrase, text: str) -> tuple[str, Direction | None]:
     """The name, and its direction once any direction word has moved out of it."""
     name, direction = _without_nearby_direction(phrase, text)
-    direction = judged_direction(name, phrase.span, text) or direction
+    direction = checked_direction(name, direction, phrase.span, text)
     start = phrase.span.start
     first = name.split()[0]
     if first.partition("-")[0].istitle() and not _is_proper(name, text):
