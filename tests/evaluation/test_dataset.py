@@ -119,6 +119,13 @@ def test_setting_a_variable_that_the_world_leaves_out_is_not_contrary_to_fact(im
     assert contrary == {"up", "down"} and built.to_json()["kind"]["counterfactual"] == 4
 
 
+def test_the_target_is_asked_for_in_the_type_of_its_label():
+    worlds = [world("rose", x="up", t="up"), world("happened", x="up", t=True)]
+    queries = build_dataset(make_graph([("x", "t")], worlds), Recipe()).queries
+    types = {item.label_world: item.graph.variables["t"].type for item in queries}
+    assert types == {"rose": "trend", "happened": "boolean"}
+
+
 def test_formulas_decide_whether_a_query_is_identifiable():
     variables = [{"name": name, "type": "boolean"} for name in "xs"]
     variables.append({"name": "t", "type": "boolean", "formula": "{x} and {s}"})

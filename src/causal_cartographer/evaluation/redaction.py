@@ -15,6 +15,7 @@ from causal_cartographer.core.evidence import Claim, Definition, Observation
 from causal_cartographer.core.graph import Graph, Link, Variable, World
 from causal_cartographer.core.matching import Match
 from causal_cartographer.core.names import formula_references
+from causal_cartographer.evaluation.scoring import LabelType, label_type
 
 MOST_WITNESSES = 4  # causes, and effects, shown for each shared member
 
@@ -51,7 +52,11 @@ class Redactor:
             World(w, date=self._graph.worlds[w].date, values=values if w == match.world else {})
             for w in cited | {match.world}
         )
-        return Graph((self._variable(name, names, quiet) for name in names), links, worlds)
+        variables = {name: self._variable(name, names, quiet) for name in names}
+        target = match.cut.target
+        label = self._graph.worlds[match.label_world].values[target].setting
+        variables[target] = _asked_as(variables[target], label_type(label))
+        return Graph(variables.values(), links, worlds)
 
     def _names(self, match: Match, valued: Collection[str]) -> set[str]:
         """The blanket and all up to the target, with the evidence for the shared members."""
@@ -105,6 +110,15 @@ class Redactor:
 
     def _is_copy(self, first: str | None, second: str) -> bool:
         return first is not None and (first == second or self._reprints.are_copies(first, second))
+
+
+def _asked_as(target: Variable, wanted: LabelType) -> Variable:
+    """One document says that layoffs happened, and another that they rose. A reasoner answers in
+    the target's type, so that must be the label's, or no answer could be right."""
+    fitting = {"trend": ("trend", "number"), "text": ("text", "category")}.get(wanted, (wanted,))
+    if target.type in fitting or target.formula or isinstance(target.values, tuple):
+        return target
+    return replace(target, type=wanted)
 
 
 def _wordless(claim: Claim) -> Claim:
