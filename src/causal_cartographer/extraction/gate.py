@@ -4,7 +4,6 @@ It says how likely a sentence is to hold a claim, which phrases name variables, 
 each pair of them is to be cause and effect. It knows English only, and says when it cannot judge.
 """
 
-import math
 import re
 import threading
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from causal_cartographer.core.names import name_key
 from causal_cartographer.extraction.findings import Finding, Phrase
 from causal_cartographer.extraction.gate_network import GateNetwork, Scores
 from causal_cartographer.extraction.name_guards import is_measure, why_different
+from causal_cartographer.extraction.odds import to_probability
 from causal_cartographer.extraction.sentences import Span
 from causal_cartographer.extraction.windows import Tokens, Window, tokenise
 
@@ -70,12 +70,12 @@ class EnglishGate:
         }
         candidates = []
         for cause, effect in permutations(phrases, 2):
-            likelihood = _probability(scores.pair[slice(*cause), slice(*effect)].mean())
+            likelihood = to_probability(scores.pair[slice(*cause), slice(*effect)].mean())
             finding = Finding(phrases[cause], phrases[effect], round(likelihood, 3))
             if likelihood >= _LEAST_CANDIDATE and finding.span.overlaps(window.sentence):
                 candidates.append(finding)
         candidates.sort(key=lambda finding: -(finding.confidence or 0))
-        return Screening(_probability(scores.causal), tuple(phrases.values()), tuple(candidates))
+        return Screening(to_probability(scores.causal), tuple(phrases.values()), tuple(candidates))
 
 
 def _is_english(text: str, tokens: Tokens) -> bool:
@@ -141,7 +141,3 @@ def _phrase(tokens: Tokens, scores: Scores, start: int, end: int) -> Phrase:
         _DIRECTIONS[int(scores.mark[start:end].mean(axis=0).argmax())],
         expected=bool(scores.expected[start:end].mean() > 0),
     )
-
-
-def _probability(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-max(log_odds, -30)))

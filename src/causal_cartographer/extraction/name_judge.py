@@ -1,10 +1,10 @@
 """Whether two names mean one variable: guards first, then the model, weighed with the wording."""
 
-import math
 from dataclasses import replace
 
 from causal_cartographer.core.evidence import Verdict
 from causal_cartographer.extraction.name_guards import acronym, content_words, senses
+from causal_cartographer.extraction.odds import to_log_odds, to_probability
 from causal_cartographer.models.backend import Request
 from causal_cartographer.models.model import Model
 from causal_cartographer.models.prompts import load_prompt
@@ -23,7 +23,7 @@ def judge(first: str, second: str, similarity: float, model: Model) -> Verdict:
     picked = model.choose(request(first, second))
     if picked.probabilities and model.backend.is_small:
         signs = features(first, second, similarity, picked.probabilities["yes"])
-        score = 1 / (1 + math.exp(-sum(map(math.prod, zip(_WEIGHTS, (*signs, 1), strict=True)))))
+        score = to_probability(sum(w * x for w, x in zip(_WEIGHTS, (*signs, 1), strict=True)))
     else:
         score = (picked.probabilities or {"yes": abs((picked.choice == "yes") - _SURE)})["yes"]
     return Verdict(first, second, score >= 0.5, round(score, 3))
@@ -41,11 +41,11 @@ def has_same_words(first: str, second: str) -> bool:
 
 
 def features(first: str, second: str, similarity: float, yes: float) -> tuple[float, float, float]:
-    yes = min(max(yes, 1e-4), 1 - 1e-4)
+    model_says = to_log_odds(yes, least=1e-4)
     if acronym(first) == second or acronym(second) == first:
-        return math.log(yes / (1 - yes)), max(similarity, 0.8), 0.5  # no cosine can see this
+        return model_says, max(similarity, 0.8), 0.5  # no cosine can see this
     a, b = senses(first), senses(second)
-    return math.log(yes / (1 - yes)), similarity, len(a & b) / (len(a | b) or 1)
+    return model_says, similarity, len(a & b) / (len(a | b) or 1)
 
 
 def request(first: str, second: str) -> Request:

@@ -6,7 +6,6 @@ itself where the gate cannot judge, where it senses a claim but finds no pair, a
 model is a capable one.
 """
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -16,6 +15,7 @@ from causal_cartographer.errors import ModelSetupError
 from causal_cartographer.extraction.findings import Finding, Phrase
 from causal_cartographer.extraction.gate import Gate, Screening
 from causal_cartographer.extraction.neutral_names import neutral_name
+from causal_cartographer.extraction.odds import to_log_odds, to_probability
 from causal_cartographer.extraction.passage_checks import record_glossary
 from causal_cartographer.extraction.passage_schema import Glossary
 from causal_cartographer.extraction.recording import Recording
@@ -114,8 +114,8 @@ def _checked(candidate: Finding, text: str, window: Window, model: Model) -> Fin
         prompt = load_prompt(__package__, "claim_check")
         said = model.choose(replace(prompt, user=question, choices=("yes", "no"), max_tokens=4))
         yes = said.probabilities["yes"] if said.probabilities else (0.0, 0.97)[said.choice == "yes"]
-        total = _log_odds(likelihood) + _CHECK_WEIGHT * _log_odds(yes) + _CHECK_BIAS
-        likelihood = 1 / (1 + math.exp(-total))
+        gate_says, model_says = (to_log_odds(each, least=1e-3) for each in (likelihood, yes))
+        likelihood = to_probability(gate_says + _CHECK_WEIGHT * model_says + _CHECK_BIAS)
     return replace(candidate, confidence=round(min(likelihood, _MOST_CONFIDENCE), 2))
 
 
@@ -168,7 +168,3 @@ def _describe(recording: Recording, model: Model) -> None:
 
 def _likelihood(finding: Finding) -> float:
     return finding.confidence or 0.0
-
-
-def _log_odds(probability: float) -> float:
-    return math.log(max(probability, 1e-3) / max(1 - probability, 1e-3))
