@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from causal_cartographer import Atlas
 from causal_cartographer.web.guards import Access
 from causal_cartographer.web.server import Explorer
-from support import ScriptedBackend, reading
+from support import ScriptedBackend, atlas_json, reading
 from support.exploring import CUT, MARKUP, ODD, OIL, SUPPOSE, bearish
 
 pytestmark = pytest.mark.browser
@@ -189,6 +189,16 @@ def test_a_whatif_previews_then_streams_and_can_be_cancelled_and_shared(page, se
     press(page, "Run the model")
     expect(page.locator("#map-title")).to_have_text("What if: the model's answer")
     expect(page.get_by_text("Predicted by model")).to_have_count(2)
+
+
+def test_a_name_and_a_value_may_both_hold_an_equals_sign(page, serve, imported):
+    rule = {"name": "rule for age>=65", "type": "text"}
+    page.goto(serve(imported(atlas_json([(rule["name"], "pensions", 1)], [], [rule]))))
+    press(page, "What if")
+    choose(page, "Variable to set", "rule")
+    choose(page, "Variable to set: value", "rate=5%")
+    page.reload()
+    expect(page.locator(".conclusion")).to_contain_text("If rule for age>=65 had been rate=5%")
 
 
 def test_a_typed_question_fills_the_form_or_goes_where_its_answer_is(page, serve, imported):

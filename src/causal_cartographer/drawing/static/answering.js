@@ -7,7 +7,7 @@ import * as route from "./route.js";
 import * as server from "./server.js";
 import { outcomeView } from "./steps.js";
 import { complain } from "./toast.js";
-import { splitPair } from "./words.js";
+import { splitSetting } from "./words.js";
 
 let latest = null; // the model's last job and its question, kept while other tabs are visited
 let isWanted = false;
@@ -19,8 +19,7 @@ export function runWhenShown() {
 }
 
 function question() {
-  const settings = (key) =>
-    Object.fromEntries(route.getAll(key).map((pair) => splitPair(pair, "last")));
+  const settings = (key) => Object.fromEntries(route.getAll(key).map(splitSetting));
   const [world, target] = ["world", "target"].map(route.get);
   return {
     do: settings("do"),

@@ -5,6 +5,7 @@ import { button, failure, fill, form, h, note, waiting } from "./dom.js";
 import * as route from "./route.js";
 import * as server from "./server.js";
 import { toast } from "./toast.js";
+import { joinSetting } from "./words.js";
 
 const input = h("input", {
   "aria-label": "Question",
@@ -54,7 +55,7 @@ function act({ kind, do: settings, target, on, world, since, until, subject }, a
   const limits = world ? { ...period, where: [`id=${world}`] } : period;
   if (kind === "whatif") {
     runWhenShown();
-    const pairs = Object.entries(settings).map((pair) => pair.join("="));
+    const pairs = Object.entries(settings).map(joinSetting);
     route.go({ ...period, world, target, do: pairs, given: null });
     answer.update();
   } else if (kind === "why") {

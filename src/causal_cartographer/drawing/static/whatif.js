@@ -6,7 +6,7 @@ import { button, checkbox, field, fill, form, h, note } from "./dom.js";
 import { documentPicker, namePicker } from "./pickers.js";
 import { questionBox } from "./question.js";
 import * as route from "./route.js";
-import { splitPair } from "./words.js";
+import { joinSetting, splitSetting } from "./words.js";
 
 export const KEYS = ["world", "do", "given", "target", "stitch"];
 
@@ -87,7 +87,7 @@ export async function whatifPanel() {
 function settingRows(label, pairs, commit, favoured) {
   const rows = h("div.stack");
   function add(pair) {
-    const [name, value] = splitPair(pair, "last");
+    const [name, value] = splitSetting(pair);
     const input = h("input", {
       value,
       list: "values",
@@ -122,5 +122,5 @@ function settingRows(label, pairs, commit, favoured) {
   );
   const complete = () =>
     [...rows.children].map((row) => row.parts()).filter((parts) => parts.every(Boolean));
-  return Object.assign(element, { pairs: () => complete().map((parts) => parts.join("=")) });
+  return Object.assign(element, { pairs: () => complete().map(joinSetting) });
 }

@@ -17,8 +17,18 @@ export const backing = (link) => (link.assumed ? "assumed" : counted(link.suppor
 
 export const joined = (...parts) => parts.filter(Boolean).join(" · ");
 
-/** "a=b=c" gives ["a", "b=c"], or ["a=b", "c"] if it is split at the "last" sign. */
-export function splitPair(text, where) {
-  const at = where === "last" ? text.lastIndexOf("=") : text.indexOf("=");
+/** A filter's FIELD=VALUE: "a=b=c" gives ["a", "b=c"]. */
+export function splitPair(text) {
+  const at = text.indexOf("=");
   return at < 0 ? [text, ""] : [text.slice(0, at), text.slice(at + 1)];
+}
+
+/** NAME=VALUE for the address. Both may hold "=", so the value's are escaped. */
+export const joinSetting = ([name, value]) =>
+  `${name}=${value.replace(/[%=]/g, encodeURIComponent)}`;
+
+export function splitSetting(text) {
+  const at = text.lastIndexOf("=");
+  if (at < 0) return [text, ""];
+  return [text.slice(0, at), text.slice(at + 1).replace(/%25|%3D/g, decodeURIComponent)];
 }
