@@ -142,6 +142,37 @@ def test_steps_show_as_they_come_and_cancelling_stops_the_calls(imported):
     assert "gasoline prices" not in [step["variable"] for step in last["outcome"]["steps"]]
 
 
+def test_cancelling_does_not_wait_for_steps_that_a_formula_holds_back(imported):
+    go_on = threading.Event()
+    model = ScriptedBackend(lambda request: go_on.wait(20) and bearish(request))
+    atlas = imported(OIL, model)
+    atlas.edit_formula("driving", "100 - {gasoline prices}")
+    client = serve(atlas)
+    job = client.post("whatif", json=ASKED | {"target": "driving"}).json()
+    until(lambda: model.requests, bool)
+    client.delete(f"answers/{job['id']}")
+    go_on.set()
+    assert finished(client, "answers", job)["state"] == "cancelled"
+    assert len(model.requests) == 1
+
+
+def test_a_long_document_is_cancelled_between_calls_and_resumes(monkeypatch):
+    reading.use_line_reader(monkeypatch)
+    go_on = threading.Event()
+    model = ScriptedBackend(lambda request: go_on.wait(20) and reading.answer(request))
+    files = [("files", ("farm.txt", "Rain raised yields. Yields raised exports."))]
+    with Atlas.open("new.atlas", model) as atlas:
+        client = serve(atlas)
+        job = client.post("uploads", files=files).json()
+        until(lambda: model.requests, bool)
+        client.delete(f"uploads/{job['id']}")
+        go_on.set()
+        assert finished(client, "uploads", job)["state"] == "cancelled"
+        assert len(model.requests) == 1
+        finished(client, "uploads", client.post("uploads", files=files).json())
+        assert len(atlas.graph.links) == len(model.requests) == 2
+
+
 def test_a_model_that_is_down_fails_the_job_with_its_reason(imported):
     client = serve(imported(OIL, ScriptedBackend(lambda _: ModelUnavailableError("No key."))))
     job = finished(client, "answers", client.post("whatif", json=ASKED).json())

@@ -3,6 +3,9 @@
 These change with the page, so they are kept off `Atlas`, whose methods are there for good.
 """
 
+import copy
+from collections.abc import Callable
+
 from causal_cartographer.atlas import Atlas
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.scope import Scope
@@ -28,6 +31,13 @@ def status_of(atlas: Atlas) -> Status:
 
 def scope_of(atlas: Atlas) -> Scope:
     return atlas._scope
+
+
+def interruptible(atlas: Atlas, check: Callable[[], None]) -> Atlas:
+    """A view that runs `check` before each model call, so that a job can stop within a step."""
+    view = copy.copy(atlas)
+    view._model = atlas._model.interruptible(check)
+    return view
 
 
 def narrowed(atlas: Atlas, scope: Scope) -> Atlas:

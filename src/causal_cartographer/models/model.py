@@ -46,6 +46,7 @@ class Model:
         self._cache = cache
         self._world = ""
         self._parent: Model | None = None
+        self._check: Callable[[], None] | None = None
         self._lock = threading.Lock()
 
     @property
@@ -57,6 +58,13 @@ class Model:
         With `world`, its cached replies go when that document is removed."""
         child = Model(self.backend, self._cache)
         child._parent, child._world = self, self._world if world is None else world
+        child._check = self._check
+        return child
+
+    def interruptible(self, check: Callable[[], None]) -> "Model":
+        """The same model, which runs `check` before each call. What that raises ends the work."""
+        child = self.scoped()
+        child._check = check
         return child
 
     def ask(self, request: Request, parse: Callable[[str], T]) -> T:
@@ -114,6 +122,8 @@ class Model:
         )
 
     def _call(self, request: Request, is_retry: bool) -> Reply:
+        if self._check:
+            self._check()
         started, used = time.perf_counter(), Usage()
         try:
             reply = self.backend.complete(request)

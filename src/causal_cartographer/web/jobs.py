@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 class Job(BaseModel):
-    """A job that is `cancelling` stops when its current step or document is done."""
+    """A job that is `cancelling` stops when the model's current call is done."""
 
     id: str = ""
     state: Literal["running", "cancelling", "done", "failed", "cancelled"] = "running"

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, UploadFile
 
+from causal_cartographer.atlas.fronts import interruptible
 from causal_cartographer.documents.inputs import Upload
 from causal_cartographer.extraction.reports import AddProgress, Outcome
 from causal_cartographer.web.jobs import Job, Jobs, Report
@@ -51,7 +52,7 @@ def upload(atlas: Served, jobs: Readings, files: list[UploadFile]) -> Reading:
             lists = {"outcomes": outcomes[-_OUTCOMES_KEPT:], "problems": problems[:_OUTCOMES_KEPT]}
             report(stage=step.stage, done=step.done, total=step.total, **lists)
 
-        return {"summary": str(atlas.add(uploads, progress=tell))}
+        return {"summary": str(interruptible(atlas, report).add(uploads, progress=tell))}
 
     return jobs.start(Reading(), read)
 
@@ -70,5 +71,5 @@ def upload_progress(jobs: Readings, job: str) -> Reading:
 
 @router.delete("/uploads/{job}")
 def cancel_upload(jobs: Readings, job: str) -> Reading:
-    """Stop after the current document. Those that were read are kept."""
+    """Stop after the model's current call. The documents that were read are kept."""
     return jobs.cancel(job)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, Field
 
-from causal_cartographer.atlas.fronts import scope_of
+from causal_cartographer.atlas.fronts import interruptible, scope_of
 from causal_cartographer.core.values import Scalar, Setting
 from causal_cartographer.drawing.scene import Level
 from causal_cartographer.reasoning.answers import Step
@@ -88,7 +88,8 @@ def whatif(atlas: Filtered, jobs: Answerings, question: WhatIf) -> Answering:
             done.append(step)
             report(outcome=Outcome.so_far(atlas, by_signs, done))
 
-        return {"outcome": Outcome.of(atlas, atlas.whatif(**question.model_dump(), on_step=tell))}
+        found = interruptible(atlas, report).whatif(**question.model_dump(), on_step=tell)
+        return {"outcome": Outcome.of(atlas, found)}
 
     return jobs.start(Answering(outcome=Outcome.so_far(atlas, by_signs, [])), answer)
 
@@ -98,7 +99,7 @@ def why(atlas: Filtered, jobs: Answerings, question: Why) -> Answering:
     """Start testing which causes made the difference. Follow it at /api/answers/{job}."""
 
     def explain(report: Report) -> dict[str, Any]:
-        found = atlas.why(question.name, world=question.world, on_step=lambda _: report())
+        found = interruptible(atlas, report).why(question.name, world=question.world)
         return {"explanation": str(found)}
 
     return jobs.start(Answering(), explain)
@@ -112,7 +113,7 @@ def answer_so_far(jobs: Answerings, job: str) -> Answering:
 
 @router.delete("/answers/{job}")
 def cancel_answer(jobs: Answerings, job: str) -> Answering:
-    """Stop after the current step."""
+    """Stop after the model's current call."""
     return jobs.cancel(job)
 
 
