@@ -123,6 +123,7 @@ def test_names_are_only_text_in_a_notebook(imported):
 def test_blankets(atlas):
     found = atlas.blankets("building costs", world="mill-1")
     assert (found[0], found[-1]) == (["lumber prices", "steel prices"], ["tariffs"])
+    assert atlas.blankets("costs", world="mill-1") == found
 
 
 def test_why_tells_causes_from_what_worked_against_the_outcome(atlas, ctg):

@@ -109,7 +109,8 @@ class Asking(Insights):
         """The sets of variables valued in `world` that determine `target`, nearest first.
         With `stochastic`, also those that determine it up to causes that the world leaves out."""
         graph = self.graph
-        name, observed = graph.variable(target).name, graph.world(world).facts
+        observed = graph.world(world).facts
+        name = graph.variable(self._meanings(graph).one(target, observed)).name
         return [sorted(members) for members in find_blankets(graph, name, observed, stochastic)]
 
     def interpret(self, question: str, *, world: str | None = None) -> Reading:
