@@ -32,6 +32,7 @@ class AtlasBase:
         self._reply_database = Database(expanded(shared)) if shared else database
         self._store = EvidenceStore(database)
         self._model = Model(backend, StoredReplies(self._reply_database, shared=bool(shared)))
+        self._embedder = embedder
         self._vectors = StoredVectors(database, embedder.identity, embedder.embed)
         self._scope = Scope()
         self._graphs: dict[Scope, tuple[int, Graph]] = {}
@@ -73,8 +74,8 @@ class AtlasBase:
 
     @property
     def usage(self) -> Usage:
-        """What the model has used since the atlas was opened."""
-        return self._model.usage
+        """What the language model and hosted embeddings have used since the atlas was opened."""
+        return self._model.usage + getattr(self._embedder, "usage", Usage())
 
     @property
     def graph(self) -> Graph:

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
+from causal_cartographer import Atlas
 from causal_cartographer.errors import BudgetError, ModelUnavailableError
 from causal_cartographer.models.backend import Request
 from causal_cartographer.models.specs import ModelOptions, make_backend, make_embedder
+from support import atlas_json
 from support.model_server import Answer, failure
 
 
@@ -46,3 +48,13 @@ def test_embeddings_share_the_budget_with_the_language_model(server):
     with pytest.raises(BudgetError, match="900 tokens used"):
         backend.complete(Request("Be brief.", "Rents?"))
     backend.close()
+
+
+def test_the_atlas_counts_what_hosted_embeddings_used(server, imported):
+    server.script = lambda body: vectors([[1.0, 2.0]] * len(body["input"]), tokens=1000)
+    path = imported(atlas_json([("rent", "moves")])).path
+    with Atlas.open(path, embeddings="openai:text-embedding-3-small", base_url=server.url) as atlas:
+        atlas.within().search("housing")
+    assert atlas.usage.calls == len(server.requests) > 0
+    assert atlas.usage.input_tokens == 1000 * len(server.requests)
+    assert atlas.usage.cost > 0

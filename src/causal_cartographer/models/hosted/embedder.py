@@ -1,9 +1,9 @@
 """Embeddings from OpenAI, Ollama or any server with OpenAI's API."""
 
 import threading
+import time
 import weakref
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,6 +28,7 @@ _MOST_CHARACTERS = 1500  # about what the local model reads, and within any prov
 class HostedEmbedder:
     def __init__(self, endpoint: Endpoint, options: ModelOptions) -> None:
         self.identity = endpoint.identity
+        self.usage = Usage()
         self._endpoint, self._options = endpoint, options
         self._connected: tuple[Connection, EmbeddingModel] | None = None
         self._width: int | None = None
@@ -49,9 +50,18 @@ class HostedEmbedder:
 
         most = most_tokens(*texts)
         with self._options.budget.hold(self.identity, most, 0) as spend:
-            (vectors, tokens), _ = connection.call(send)
-            used = Usage(input_tokens=tokens or most)
-            spend(replace(used, cost=list_price(self.identity, used.input_tokens, 0)))
+            started = time.perf_counter()
+            (vectors, tokens), retries = connection.call(send)
+            used = Usage(
+                calls=1 + retries,
+                retries=retries,
+                input_tokens=tokens or most,
+                seconds=time.perf_counter() - started,
+                cost=list_price(self.identity, tokens or most, 0),
+            )
+            spend(used)
+        with self._lock:
+            self.usage += used
         return self._unit_rows(vectors, len(texts))
 
     def _unit_rows(self, vectors: Floats, count: int) -> Floats:
