@@ -27,6 +27,15 @@ def test_a_missing_number_that_does_not_cancel_is_abduced_under_a_stated_assumpt
     assert any("residual" in line for line in answer.assumptions)
 
 
+def test_a_number_that_a_formula_abduces_for_another_solver_has_its_unit():
+    formula = "50 if {strike} else 40"
+    variables = [{"name": "price", "type": "category", "values": [40, 50], "formula": formula}]
+    worlds = [world({"strike": True}), world({"price": "$51 a barrel"}, "other")]
+    graph = make_graph([("price", "drilling", 1), ("rates", "drilling", -1)], worlds, variables)
+    first = ask(graph, {"rates": "up"}, "drilling").steps[0]
+    assert (first.variable, first.value) == ("price", Setting(value=50, unit="USD per barrel"))
+
+
 def test_an_unobserved_target_is_computed_with_no_residual():
     answer = ask(with_formulas(PRICE, {"demand": 30, "supply": 10}), {"demand": 35}, "price")
     assert (answer.answer.value, answer.factual.value) == (60, 50)

@@ -87,7 +87,7 @@ class Abduction:
         if not equations.involves(name):
             return None
         found = [each[name] for each in Scenarios(equations, self.values(), [name]).fitting()]
-        setting = equations.setting_of(name, found[0])
+        setting = equations.setting_of(name, found[0], self._bench.situation.unit(name))
         if len(set(map(identity, found))) > 1 or setting.is_empty:
             return None
         return formula_abduction(self._bench, name, setting)

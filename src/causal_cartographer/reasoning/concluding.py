@@ -158,7 +158,8 @@ def _unobserved_causes(bench: Workbench, twins: Sequence[Twin], name: str) -> tu
 def _all_values(bench: Workbench, target: str) -> tuple[Setting, ...]:
     equations = bench.equations
     if states := equations.states(target):
-        return tuple(equations.setting_of(target, state) for state in states)
+        unit = bench.situation.unit(target)
+        return tuple(equations.setting_of(target, state, unit) for state in states)
     if bench.situation.query.do:
         return tuple(Setting(change=CHANGES[each]) for each in (1, 0, -1))
     has_trend = bench.graph.variables[target].type == "trend"
