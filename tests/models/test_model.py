@@ -128,3 +128,16 @@ def test_probabilities_sum_to_one_or_are_not_given(candidates):
 def test_a_first_token_that_fits_two_choices_gives_no_probabilities():
     token = {"token": "1", "logprob": -0.1, "top_logprobs": [{"token": "2", "logprob": -3}]}
     assert choice_probabilities(token, ("1", "10", "2")) is None
+
+
+def test_map_widens_when_the_back_end_does():
+    backend, together = ScriptedBackend([]), threading.Barrier(5)
+    backend.concurrency = 2
+
+    def work(item):
+        backend.concurrency = 5
+        if item >= 20:
+            together.wait(30)
+        return item
+
+    assert list(Model(backend).map(work, range(25))) == list(range(25))

@@ -14,6 +14,7 @@ from causal_cartographer.core.scope import Scope
 from causal_cartographer.models.backend import Backend
 from causal_cartographer.models.embeddings import Embedder
 from causal_cartographer.models.model import Model
+from causal_cartographer.models.options import ModelChoice
 from causal_cartographer.models.specs import ModelOptions, make_backend, make_embedder
 from causal_cartographer.models.usage import Usage
 from causal_cartographer.store.database import Database
@@ -25,8 +26,10 @@ _GRAPHS_KEPT = 4
 
 
 class AtlasBase:
-    def __init__(self, path: Path, backend: Backend, embedder: Embedder) -> None:
+    def __init__(self, path: Path, choice: ModelChoice, embedder: Embedder) -> None:
         self.path = path
+        self._choice = choice
+        backend = make_backend(choice.model, choice.options)
         database = Database(path)
         shared = os.environ.get("CTG_REPLY_CACHE")
         self._reply_database = Database(expanded(shared)) if shared else database
@@ -61,7 +64,7 @@ class AtlasBase:
         )
         atlas = cls(
             expanded(path),
-            make_backend(model, options),
+            ModelChoice(model, options),
             make_embedder(embeddings, options) if isinstance(embeddings, str) else embeddings,
         )
         _ = atlas.exists  # refuses a file that is not an atlas now, before any work

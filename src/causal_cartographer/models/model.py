@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from causal_cartographer.errors import CartographerError, ModelError
 from causal_cartographer.models.backend import Backend, NoBackend, Reply, Request
-from causal_cartographer.models.threads import ordered_map
+from causal_cartographer.models.threads import widening_map
 from causal_cartographer.models.usage import Usage, usage_of
 
 T = TypeVar("T")
@@ -83,8 +83,10 @@ class Model:
 
     def map(self, work: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
         """Like `map`, in order, with as many items in hand as the back end can serve at once."""
-        width = self.backend.concurrency
-        yield from map(work, items) if width == 1 else ordered_map(work, items, width)
+        if self.backend.concurrency == 1:
+            yield from map(work, items)
+        else:
+            yield from widening_map(work, items, lambda: self.backend.concurrency)
 
     def _valid_reply(self, request: Request, read: Callable[[Reply], T]) -> T:
         key = _cache_key(self.backend.identity, request)

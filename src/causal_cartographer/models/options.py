@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from causal_cartographer.errors import InputError
+from causal_cartographer.models.backend import Backend
 from causal_cartographer.models.budget import Budget
 
 _LEAST = {
@@ -38,3 +39,11 @@ class ModelOptions:
     def budget(self) -> Budget:
         """Shared by the language model and the embeddings that are made with these options."""
         return Budget(self.max_cost, self.max_tokens)
+
+
+@dataclass(frozen=True, slots=True)
+class ModelChoice:
+    """A model as the user named it, from which another process can make the same back end."""
+
+    model: str | Backend
+    options: ModelOptions

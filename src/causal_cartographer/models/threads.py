@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from itertools import chain, islice
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -40,3 +41,18 @@ def ordered_map(work: Callable[[Item], T], items: Iterable[Item], width: int) ->
         raise
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def widening_map(
+    work: Callable[[Item], T], items: Iterable[Item], width: Callable[[], int]
+) -> Iterator[T]:
+    """`ordered_map`, started afresh whenever the width has grown, as when workers join."""
+    remaining = iter(items)
+
+    def until_wider(than: int) -> Iterator[Item]:
+        while width() <= than and (taken := list(islice(remaining, 1))):
+            yield from taken
+
+    for first in remaining:
+        now = width()
+        yield from ordered_map(work, chain([first], until_wider(now)), now)
