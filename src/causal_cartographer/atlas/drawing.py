@@ -10,15 +10,15 @@ from causal_cartographer.drawing.maps import Map
 from causal_cartographer.drawing.scene import Level
 from causal_cartographer.drawing.sheets import Sheet
 from causal_cartographer.drawing.status import Status, status_of
-from causal_cartographer.models.backend import Backend
 from causal_cartographer.models.embeddings import Embedder
+from causal_cartographer.models.options import ModelChoice
 
 _MAPS_KEPT = 6
 
 
 class Drawing(Analysing):
-    def __init__(self, path: Path, backend: Backend, embedder: Embedder) -> None:
-        super().__init__(path, backend, embedder)
+    def __init__(self, path: Path, choice: ModelChoice, embedder: Embedder) -> None:
+        super().__init__(path, choice, embedder)
         self._maps: dict[tuple[Scope, Level], Map] = {}
         self._mapping = threading.Lock()
 
