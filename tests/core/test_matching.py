@@ -175,6 +175,38 @@ def test_paths_are_counted_without_being_listed():
     assert not found and removed[matching.MANY_PATHS] == 2
 
 
+def test_paths_too_many_to_follow_stay_open_and_the_others_are_followed():
+    fan = [link for i in range(200) for link in (("hub", f"m{i}"), (f"m{i}", "t"))]
+    links = [*fan, ("x", "n"), ("n", "t"), ("s", "t")]
+    worlds = [world(w, x=w, s="flat", hub="flat", t=w) for w in ("up", "down")]
+    found, removed = matches(links, worlds)
+    assert [(m.cut.members, len(m.cut.open_causes)) for m in found] == [({"x", "s"}, 200)] * 2
+    assert removed[matching.MANY_PATHS] == 2
+    worlds[0] = world("up", x="up", s="flat", hub="up", t="up")
+    found, removed = matches(links, worlds)
+    assert not found and removed[matching.AROUND] == 2
+
+
+@given(st.integers(0, 10**6), st.integers(1, 2), st.integers(1, 4))
+def test_the_ways_taken_in_a_large_atlas_give_the_same_matches(seed, k, depth):
+    def everything():
+        matcher, funnel = Matcher(TableModel(seed).graph, depth=depth), Funnel()
+        return [*matcher.counterfactuals(k, funnel), *matcher.observations(funnel)], funnel
+
+    usual = everything()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(matching, "_MOST_BITS", 0)
+        assert everything() == usual
+
+
+@pytest.mark.parametrize("depth", [2, 3, 4, 5])
+def test_causes_by_way_of_a_hub_are_near_up_to_the_depth(depth):
+    links = [*((f"p{i}", "hub") for i in range(60)), ("hub", "t"), ("q", "p7"), ("r", "q")]
+    graph = make_graph([*links, ("far", "r")])
+    near = {name for name, steps in distances("t", graph.parents).items() if 0 < steps <= depth}
+    assert Cutter(graph, depth).near_causes("t", graph.variables) == near
+
+
 def test_a_loop_before_the_target_gives_no_label():
     links = [("x", "m"), ("m", "n"), ("n", "m"), ("n", "t"), ("s", "t")]
     found, removed = matches(links, [world(w, x=w, s="flat", t=w) for w in ("up", "down")])

@@ -14,6 +14,7 @@ from causal_cartographer.analysis.loops import Loops, find_loops
 from causal_cartographer.analysis.networks import degree, strong_components, weak_components
 from causal_cartographer.analysis.partitions import Partition, find_bridges, find_communities
 from causal_cartographer.analysis.paths import Search
+from causal_cartographer.core.garbage import collector_paused
 from causal_cartographer.core.text import counted, one_line
 
 _TOP = 10
@@ -97,6 +98,7 @@ class Stats:
         }
 
 
+@collector_paused()
 def describe(ledger: Ledger, topics: Partition | None, seed: int) -> Stats:
     graph = ledger.graph
     size, links = len(graph.variables), graph.links.values()

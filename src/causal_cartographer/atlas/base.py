@@ -9,6 +9,7 @@ from typing import Self
 
 from causal_cartographer.core.derive import derive
 from causal_cartographer.core.file_names import expanded
+from causal_cartographer.core.garbage import collector_paused
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.scope import Scope
 from causal_cartographer.models.backend import Backend
@@ -87,7 +88,8 @@ class AtlasBase:
             revision = self._store.revision()
             known = self._graphs.pop(self._scope, None)
             if known is None or known[0] != revision:
-                known = revision, derive(self._store.load(), self._scope)
+                with collector_paused():
+                    known = revision, derive(self._store.load(), self._scope)
             if len(self._graphs) >= _GRAPHS_KEPT:
                 del self._graphs[next(iter(self._graphs))]
             self._graphs[self._scope] = known

@@ -36,7 +36,7 @@ class Benchmarking(AtlasBase):
         share, which a reasoner must otherwise abduce.
         """
         recipe = Recipe(k, size, seed, strict, depth, kind, show_shared)
-        return build_dataset(self.graph, recipe, self._store.load().definitions).written(out)
+        return build_dataset(self.graph, recipe, self._store.definitions()).written(out)
 
     def simulate(
         self,

@@ -9,6 +9,7 @@ from causal_cartographer.atlas.drawing import Drawing
 from causal_cartographer.core.derive import derive
 from causal_cartographer.core.excerpts import around_variable, around_world
 from causal_cartographer.core.file_names import expanded
+from causal_cartographer.core.garbage import collector_paused
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.scope import Scope
 from causal_cartographer.documents.inputs import Upload
@@ -29,6 +30,7 @@ FORMATS = (*graph_formats.EXPORT_FORMATS, *PICTURE_FORMATS)
 
 
 class Exchanging(Drawing):
+    @collector_paused()
     def import_graph(
         self,
         file: str | os.PathLike[str] | Upload,
@@ -46,6 +48,7 @@ class Exchanging(Drawing):
         report = store_import(self._store, evidence, replace)
         return with_changes(report, notes=(*notes, *report.notes))
 
+    @collector_paused()
     def export(
         self,
         format: str = "json",

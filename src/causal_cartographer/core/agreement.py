@@ -13,9 +13,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
-from causal_cartographer.core.values import Setting, normalise_unit, parse_setting
+from causal_cartographer.core.values import Setting, Trend, normalise_unit, parse_setting
 
 Facets: TypeAlias = tuple[tuple[str, str], ...]
 WorldSet: TypeAlias = int  # one bit for each world
@@ -26,6 +26,8 @@ _NOT_KNOWN = frozenset(
     {"", "unknown", "n/a", "na", "null", "unspecified", "not specified", "not known", "unclear"}
 )
 _AS_TREND = {"higher": "up", "lower": "down", "same": "flat", "not false": "true"}
+_TREND_ALONE: dict[Trend | None, Facets] = {None: ()}
+_TREND_ALONE |= {trend: (("trend", trend),) for trend in get_args(Trend)}
 
 
 def normalised(setting: Setting) -> Setting:
@@ -48,8 +50,10 @@ def unit_key(unit: str | None) -> str:
 
 
 def facets(setting: Setting) -> Facets:
+    if setting.value is None:
+        return _TREND_ALONE[setting.trend]
     setting = normalised(setting)
-    trend = (("trend", setting.trend),) if setting.trend else ()
+    trend = _TREND_ALONE[setting.trend]
     value = setting.value
     if value is None:
         return trend
@@ -70,16 +74,15 @@ class WorldIndex:
     """Finds the worlds that agree or differ with a value as a set of bits, so that matching
     works on whole groups of worlds and never on pairs."""
 
-    def __init__(self, facts: Mapping[str, Mapping[str, Setting]]) -> None:
+    def __init__(self, facts: Mapping[str, Mapping[str, Facets]]) -> None:
         self.ids = list(facts)
-        self.values: list[dict[str, Facets]] = []
+        self.values = list(facts.values())
+        self._overlaps: dict[int, tuple[WorldSet, WorldSet]] = {}
         self._valuing: defaultdict[str, WorldSet] = defaultdict(int)
         self._saying: defaultdict[tuple[str, Facets], WorldSet] = defaultdict(int)
         self._with_facet: defaultdict[tuple[str, str], WorldSet] = defaultdict(int)
         self._with_value: defaultdict[tuple[str, str, str], WorldSet] = defaultdict(int)
-        for position, settings in enumerate(facts.values()):
-            known = {name: said for name, each in settings.items() if (said := facets(each))}
-            self.values.append(known)
+        for position, known in enumerate(self.values):
             bit = 1 << position
             for name, said in known.items():
                 self._valuing[name] |= bit
@@ -106,6 +109,18 @@ class WorldIndex:
         for facet, value in said:
             worlds |= self._with_value[name, facet, value]
         return worlds & ~self.differing(name, said) if len(said) > 1 else worlds
+
+    def sharing_a_value(self, world: int, besides: str) -> WorldSet:
+        """The worlds that agree with this one on some variable `besides` one that it values."""
+        values = self.values[world]
+        if world not in self._overlaps:
+            once = twice = 0
+            for name, said in values.items():
+                agreeing = self.agreeing(name, said)
+                once, twice = once | agreeing, twice | (once & agreeing)
+            self._overlaps[world] = once, twice
+        once, twice = self._overlaps[world]
+        return twice | (once & ~self.agreeing(besides, values[besides]))
 
 
 def positions(worlds: WorldSet) -> Iterator[int]:

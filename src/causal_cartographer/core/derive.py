@@ -16,6 +16,7 @@ from causal_cartographer.core.evidence import (
     Observation,
     Source,
 )
+from causal_cartographer.core.garbage import collector_paused
 from causal_cartographer.core.graph import Graph, Link, Variable, World
 from causal_cartographer.core.names import formula_references, rewrite_formula
 from causal_cartographer.core.naming import Naming, formula_parents
@@ -31,6 +32,7 @@ _OPPOSITE: dict[Direction | None, Direction] = {
 }  # fmt: skip
 
 
+@collector_paused()
 def derive(evidence: Evidence, scope: Scope = _EVERYTHING) -> Graph:
     """Build the graph. A scope hides evidence, but never changes what a variable is called."""
     naming = Naming(evidence)

@@ -20,11 +20,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeAlias
 
-from causal_cartographer.core.agreement import Facets, WorldIndex, WorldSet, positions
-from causal_cartographer.core.cuts import Cut, Cutter, Names
+from causal_cartographer.core.agreement import Facets, WorldIndex, WorldSet, facets, positions
+from causal_cartographer.core.cuts import TOO_MANY_PATHS, Cut, Cutter, Names
 from causal_cartographer.core.graph import Graph
 
-TOO_MANY_PATHS = 50
+_MOST_BITS = 2**25  # variables times worlds, in an index of them all
 
 NOTHING_SHARED = "the two worlds agree on no other variable"
 NO_BLANKET = "the label's world values no near cause of the target"
@@ -108,23 +108,35 @@ class Matcher:
 
     def __init__(self, graph: Graph, *, depth: int = 3, strict: bool = False) -> None:
         self._targets = list(graph.variables)
-        self._index = WorldIndex({world.id: world.facts for world in graph.worlds.values()})
+        self._facts = {
+            world.id: {name: said for name, each in world.facts.items() if (said := facets(each))}
+            for world in graph.worlds.values()
+        }
+        self._valuing: dict[str, list[str]] = {name: [] for name in self._targets}
+        for world_id, known in self._facts.items():
+            for name in known:
+                self._valuing[name].append(world_id)
+        # An index of all the worlds grows as the square, so a large atlas has one for each target.
+        self._has_one_index = len(self._targets) * len(self._facts) <= _MOST_BITS
+        self._index = WorldIndex(self._facts if self._has_one_index else {})
         self._cutter = Cutter(graph, depth)
         self._strict = strict
-        self._overlaps: dict[int, tuple[WorldSet, WorldSet]] = {}
 
     def observations(self, funnel: Funnel) -> Iterator[Match]:
         """Each target with each of its blankets, within one world."""
         for target in self._targets:
-            for world in positions(self._index.valuing(target)):
-                name = self._index.ids[world]
-                causes = self._cutter.near_causes(target, self._index.values[world])
+            for world in self._valuing[target]:
+                causes = self._cutter.near_causes(target, self._facts[world])
                 for cut in self._usable_cuts(target, causes, 1, funnel):
-                    yield Match(cut, name, name)
+                    yield Match(cut, world, world)
 
     def counterfactuals(self, k: int, funnel: Funnel) -> Iterator[Match]:
         """Each distinct query with `k` interventions, once. Targets are taken one at a time."""
         for target in self._targets:
+            if len(worlds := self._valuing[target]) < 2:
+                continue
+            if not self._has_one_index and worlds != self._index.ids:
+                self._index = WorldIndex({world: self._facts[world] for world in worlds})
             offers: defaultdict[tuple[int, Values], list[_Offer]] = defaultdict(list)
             for (_, changed, values), group in self._groups(target, k, funnel).items():
                 do = tuple(pair for pair in values if pair[0] in changed)
@@ -136,9 +148,11 @@ class Matcher:
     def _usable_cuts(
         self, target: str, causes: Names, weight: int, funnel: Funnel
     ) -> Iterator[Cut]:
-        cuts = self._cutter.cuts(target, causes)
+        cuts, has_too_many_paths = self._cutter.cuts(target, causes)
         funnel.candidates += weight * len(cuts)
-        if not cuts:
+        if has_too_many_paths:
+            funnel.turn_away(MANY_PATHS, weight)
+        elif not cuts:
             funnel.turn_away(NO_BLANKET, weight)
         for cut in cuts:
             if cut.paths is None:
@@ -154,8 +168,7 @@ class Matcher:
         self, target: str, k: int, funnel: Funnel
     ) -> dict[tuple[Cut, Names, Values], _Group]:
         groups: dict[tuple[Cut, Names, Values], _Group] = {}
-        valuing = self._index.valuing(target)
-        for world in positions(valuing) if valuing.bit_count() > 1 else ():
+        for world in positions(self._index.valuing(target)):
             causes, partners = self._prospects(target, world, k, funnel)
             if not partners:
                 continue
@@ -172,7 +185,7 @@ class Matcher:
         tests spare most searches for blankets, which are dear among hubs."""
         values = self._index.values[world]
         others = self._index.valuing(target) ^ (1 << world)
-        partners = funnel.narrow(others, self._sharing_a_value(world, target), NOTHING_SHARED)
+        partners = funnel.narrow(others, self._index.sharing_a_value(world, target), NOTHING_SHARED)
         causes = self._cutter.near_causes(target, values) if partners else frozenset()
         if len(causes) <= k:
             return causes, funnel.narrow(partners, 0, NO_REST if causes else NO_BLANKET)
@@ -185,18 +198,6 @@ class Matcher:
                 apart |= agreeing
         partners = funnel.narrow(partners, sharing, NO_CAUSE_SHARED)
         return causes, funnel.narrow(partners, apart, DESCENDS)
-
-    def _sharing_a_value(self, world: int, target: str) -> WorldSet:
-        """The worlds that agree with this one on some variable besides the target."""
-        values = self._index.values[world]
-        if world not in self._overlaps:
-            once = twice = 0
-            for name, said in values.items():
-                agreeing = self._index.agreeing(name, said)
-                once, twice = once | agreeing, twice | (once & agreeing)
-            self._overlaps[world] = once, twice
-        once, twice = self._overlaps[world]
-        return twice | (once & ~self._index.agreeing(target, values[target]))
 
     def _sound_splits(
         self, values: Values, partners: WorldSet, k: int, funnel: Funnel
@@ -224,7 +225,7 @@ class Matcher:
         """Condition 3. A variable between may differ if the intervention alone explains it."""
         cut, cutter = group.cut, self._cutter
         explained = cutter.downstream(group.changed, cut.inside)
-        explained -= cutter.downstream(cut.open_causes, cut.inside) if cut.between else set()
+        explained -= cutter.downstream(cut.exposed, cut.inside) if cut.between else set()
         may_differ = explained | cut.members | {cut.target}
         for world in positions(group.factual):
             passing = group.labelling

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from causal_cartographer.core.evidence import Definition
+from causal_cartographer.core.garbage import collector_paused
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.identifiability import possible_answers
 from causal_cartographer.core.matching import Funnel, Match, Matcher
@@ -104,6 +105,7 @@ class Dataset:
         return "\n".join(lines)
 
 
+@collector_paused()
 def build_dataset(graph: Graph, recipe: Recipe, definitions: Iterable[Definition] = ()) -> Dataset:
     """Matches are light. A query's graph is built only once the sample has chosen it."""
     matcher = Matcher(graph, depth=recipe.depth, strict=recipe.strict)

@@ -4,7 +4,8 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from causal_cartographer.core.evidence import Edit, Evidence, Source
+from causal_cartographer.core.evidence import Definition, Edit, Evidence, Source
+from causal_cartographer.core.garbage import collector_paused
 from causal_cartographer.store import rows
 from causal_cartographer.store.database import Database
 from causal_cartographer.store.reply_cache import forget_replies
@@ -26,16 +27,21 @@ class EvidenceStore:
             yield connection
             connection.execute("UPDATE revision SET number = number + 1")
 
+    @collector_paused()
     def load(self) -> Evidence:
         with self.database.reading() as connection:
             return Evidence(
                 list(rows.select_sources(connection, "ORDER BY id")),
-                list(rows.DEFINITIONS.select(connection, "ORDER BY world, name, rowid")),
+                self.definitions(),
                 list(rows.CLAIMS.select(connection, "ORDER BY world, cause, effect, rowid")),
                 list(rows.OBSERVATIONS.select(connection, "ORDER BY world, rowid")),
                 list(rows.VERDICTS.select(connection, "WHERE active ORDER BY first, second")),
                 self.edits(),
             )
+
+    def definitions(self) -> list[Definition]:
+        with self.database.reading() as connection:
+            return list(rows.DEFINITIONS.select(connection, "ORDER BY world, name, rowid"))
 
     def source(self, world: str) -> Source | None:
         if not self.database.exists:
