@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from causal_cartographer import Atlas, Document
 from causal_cartographer.errors import ModelError
-from causal_cartographer.extraction.merging import NEAREST
+from causal_cartographer.extraction.proposals import NEAREST
 from support import ScriptedBackend, atlas_json
 
 pytestmark = pytest.mark.usefixtures("pattern_gate")

@@ -3,30 +3,35 @@
 The pairs in use are a function of the set of names, so the order of documents cannot matter. A
 pair is proposed when each name is among the other's nearest few, so a new name costs a bounded
 number of calls however large the atlas is.
+
+The first merge of an open atlas reads every name. Later ones work only where names came or went.
 """
 
 import logging
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import combinations
-
-import numpy as np
+from weakref import WeakKeyDictionary
 
 from causal_cartographer.core.evidence import Verdict
+from causal_cartographer.core.garbage import collector_paused
 from causal_cartographer.core.names import name_key
 from causal_cartographer.errors import ModelError
-from causal_cartographer.extraction.name_guards import acronym, why_different
-from causal_cartographer.extraction.name_judge import LEAST_SIMILARITY, has_same_words, judge
+from causal_cartographer.extraction.close_names import Catalogue
+from causal_cartographer.extraction.name_judge import has_same_words, judge
+from causal_cartographer.extraction.proposals import Proposals, Verdicts
 from causal_cartographer.models.model import Model
 from causal_cartographer.store.evidence_store import EvidenceStore
+from causal_cartographer.store.name_changes import Changes, NameLog
 from causal_cartographer.store.name_index import NameIndex, Pair
 from causal_cartographer.store.vectors import StoredVectors
 
 log = logging.getLogger(__name__)
 
-NEAREST = 3
-_CELLS_AT_ONCE = 4_000_000
 _WORTH_MENTIONING = 30
+
+# A merge takes its predecessor out and puts itself back only once it is stored. So one that
+# failed is never built on, and two threads never share one.
+_LAST: "WeakKeyDictionary[EvidenceStore, tuple[NameLog, _Merge]]" = WeakKeyDictionary()
 
 
 def merge_names(store: EvidenceStore, model: Model | None, vectors: StoredVectors) -> int:
@@ -34,75 +39,103 @@ def merge_names(store: EvidenceStore, model: Model | None, vectors: StoredVector
     if not store.database.exists:
         return 0
     index = NameIndex(store)
-    imported_names = index.imported_names()
-    read = {name_key(name) for name in index.document_names() - imported_names}
-    imported = set(map(name_key, imported_names)) if read else set()
-    read -= imported
-    _index_new_names(index, read, imported, vectors)
-
-    close = {pair: value for pair, value in index.neighbours().items() if not read.isdisjoint(pair)}
-    stored = index.verdicts()
-    verdicts = {pair: stored.get(pair) or _unasked(pair) for pair in _mutually_nearest(close)}
+    names, merge = _LAST.pop(store, None) or (NameLog(store.database), None)
+    with collector_paused():
+        changes = names.take()
+        if merge is None or changes.is_whole:
+            merge = _Merge(vectors, index.indexed_keys())
+        has_lost_names = merge.propose(changes, index)
     try:
         if model and not model.is_none:
-            pending = {pair: close[pair] for pair, known in verdicts.items() if known.same is None}
-            for verdict in _judged(pending, model):
+            for verdict in _judged(merge.pending(), model):
                 index.remember(verdict)
-                verdicts[verdict.first, verdict.second] = verdict
+                merge.verdicts.put((verdict.first, verdict.second), verdict)
     finally:
-        index.use([*verdicts.values(), *_blocked_chains(verdicts.values())])
-    return sum(verdict.same is None for verdict in verdicts.values())
+        changed = merge.verdicts.take_changed()
+        with store.database.writing():
+            is_alone = names.is_complete()
+            among = changed if is_alone and not changes.is_whole else None
+            index.use(merge.verdicts.in_use(among), among)
+            if has_lost_names or among is None:
+                index.forget_verdicts_on_gone_names()
+            (names.set_mark if is_alone else names.break_off)()
+    pending = len(merge.verdicts.pending)
+    _LAST[store] = names, merge
+    return pending
 
 
-def _index_new_names(
-    index: NameIndex, read: set[str], imported: set[str], vectors: StoredVectors
-) -> None:
-    known = index.indexed_keys()
-    new, gone = (read | imported) - known, known - read - imported
-    close = dict(_close_pairs(sorted(new & read), sorted(read | imported), vectors))
-    close.update(_close_pairs(sorted(new & imported), sorted(read - new), vectors))
-    if new or gone:
-        index.index(new, gone, {p: value for p, value in close.items() if not why_different(*p)})
+class _Merge:
+    """What one merge hands to the next. Its names are normalised."""
 
+    def __init__(self, vectors: StoredVectors, indexed: set[str]) -> None:
+        self.verdicts = Verdicts()
+        self._proposals = Proposals()
+        self._vectors = vectors
+        self._indexed = indexed
+        self._catalogue: Catalogue | None = None
+        self._in_documents: Counter[str] = Counter()
+        self._in_imports: Counter[str] = Counter()
+        self._read: set[str] = set()  # the names that documents have and no import has
 
-def _close_pairs(
-    new: list[str], others: list[str], vectors: StoredVectors
-) -> Iterator[tuple[Pair, float]]:
-    if not new or not others:
-        return
-    left, right = vectors.embed(new), vectors.embed(others)
-    hits = set(_acronym_pairs(new, others)) | {(i, j) for j, i in _acronym_pairs(others, new)}
-    spelt_out = set(hits)
-    step = max(_CELLS_AT_ONCE // len(others), 1)
-    for start in range(0, len(new), step):
-        near = np.argwhere(left[start : start + step] @ right.T >= LEAST_SIMILARITY - 0.01)
-        hits.update((start + int(i), int(j)) for i, j in near)
-    for i, j in hits:
-        # Worked out again for the pair alone: a matrix product rounds by its shape.
-        similarity = round(float((left[i].astype(float) * right[j]).sum()), 4)
-        if new[i] != others[j] and (similarity >= LEAST_SIMILARITY or (i, j) in spelt_out):
-            yield (min(new[i], others[j]), max(new[i], others[j])), similarity
+    def propose(self, changes: Changes, index: NameIndex) -> bool:
+        """Bring the index and the proposed pairs up to date. Tells whether any name has gone."""
+        had_read = bool(self._read)
+        touched, unread = self._count(changes)
+        if changes.is_whole or had_read != bool(self._read):
+            touched |= self._indexed | self._in_imports.keys()
+        # Imported names are never merged with one another, so alone they need no index.
+        present = {n for n in touched if self._read and (n in self._read or n in self._in_imports)}
+        new, gone = present - self._indexed, (touched - present) & self._indexed
+        bereft = self._proposals.remove(pair for pair, _ in index.neighbours(unread | gone))
+        close = self._close_pairs(new, gone)
+        if new or gone:
+            index.index(sorted(new), gone, close)
+        self._add(index.neighbours(None if changes.is_whole else bereft | (unread - gone)))
+        self._add(close.items())
 
+        changed = self._proposals.take_changed()
+        proposed = {pair for pair in changed if self._proposals.similarity(pair) is not None}
+        stored = index.verdicts(proposed)
+        for pair in changed:
+            verdict = stored.get(pair) or _unasked(pair) if pair in proposed else None
+            self.verdicts.put(pair, verdict)
+        return bool(gone)
 
-def _acronym_pairs(long: list[str], short: list[str]) -> Iterator[tuple[int, int]]:
-    places = {name: place for place, name in enumerate(short)}
-    for place, name in enumerate(long):
-        if (letters := acronym(name)) and letters in places:
-            yield place, places[letters]
+    def pending(self) -> dict[Pair, float]:
+        return {p: self._proposals.similarity(p) or 0.0 for p in sorted(self.verdicts.pending)}
 
+    def _count(self, changes: Changes) -> tuple[set[str], set[str]]:
+        """Gives the names whose mentions changed, and those of them that are no longer read."""
+        touched = set()
+        for name, is_imported, change in changes.counts:
+            mentions, key = self._in_imports if is_imported else self._in_documents, name_key(name)
+            mentions[key] += change
+            if not mentions[key]:
+                del mentions[key]
+            touched.add(key)
+        read = {key for key in touched if key in self._in_documents and key not in self._in_imports}
+        unread = (touched - read) & self._read
+        self._read -= unread
+        self._read |= read
+        return touched, unread
 
-def _mutually_nearest(close: dict[Pair, float]) -> list[Pair]:
-    rank: defaultdict[str, int] = defaultdict(int)
-    chosen = []
-    for pair in sorted(close, key=lambda pair: (-close[pair], pair)):
-        if has_same_words(*pair):
-            chosen.append(pair)  # it costs no call, so it uses up nobody's turn
-            continue
-        if max(rank[name] for name in pair) < NEAREST:
-            chosen.append(pair)
-        for name in pair:
-            rank[name] += 1
-    return sorted(chosen)
+    def _close_pairs(self, new: set[str], gone: set[str]) -> dict[Pair, float]:
+        self._indexed -= gone
+        self._indexed |= new
+        if self._catalogue:
+            self._catalogue.update(new, gone)
+        close = {}
+        if read := new & self._read:
+            self._catalogue = self._catalogue or Catalogue(self._vectors, self._indexed)
+            close = self._catalogue.close_pairs(read)
+        if (imported := new - read) and (earlier := self._read - new):
+            close |= Catalogue(self._vectors, earlier).close_pairs(imported)
+        return close
+
+    def _add(self, close: Iterable[tuple[Pair, float]]) -> None:
+        for pair, similarity in close:
+            if not self._read.isdisjoint(pair):
+                self._proposals.add(pair, similarity)
 
 
 def _unasked(pair: Pair) -> Verdict:
@@ -120,16 +153,3 @@ def _judged(pending: dict[Pair, float], model: Model) -> Iterator[Verdict]:
     if len(pending) >= _WORTH_MENTIONING:
         log.info("Judging %d pairs of similar names.", len(pending))
     return model.map(ask, pending)
-
-
-def _blocked_chains(verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
-    """ "Different" verdicts for guarded pairs that a chain of "same" ones would join."""
-    groups: dict[str, set[str]] = {}
-    for verdict in filter(lambda verdict: verdict.same, verdicts):
-        ends = (verdict.first, verdict.second)
-        joined = set(ends).union(*(groups.get(name, ()) for name in ends))
-        groups.update(dict.fromkeys(joined, joined))
-    for name, group in groups.items():
-        if name == min(group):
-            pairs = combinations(sorted(group), 2)
-            yield from (Verdict(*pair, False) for pair in pairs if why_different(*pair))

@@ -5,6 +5,7 @@ normalised (`name_key`): lower case, singular, with the measure last.
 """
 
 import re
+from collections.abc import Hashable
 from importlib import resources
 
 from causal_cartographer.core.names import is_generic, name_key
@@ -76,6 +77,15 @@ def why_different(first: str, second: str) -> str | None:
     if (" and " in first) != (" and " in second) and senses(first) != senses(second):
         return "one is a list"
     return None
+
+
+def family(key: str) -> Hashable:
+    """Names of two families are always different, unless one is the other's acronym. So a new
+    name need only be compared with its own."""
+    kinds = (_RIVALS[word] for word in content_words(key) if word in _RIVALS)
+    return tuple(
+        tuple(sorted(set(some))) for some in (re.findall(r"\d+", key), _places(key), kinds)
+    )
 
 
 def content_words(key: str) -> list[str]:

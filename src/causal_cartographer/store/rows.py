@@ -47,10 +47,11 @@ class Table(Generic[Record]):
         statement = f"INSERT OR REPLACE INTO {self.name} ({self._columns}) VALUES ({self._slots})"
         connection.executemany(statement, map(self._row, records))
 
-    def select(self, connection: sqlite3.Connection, clause: str = "") -> Iterator[Record]:
-        for row in map(
-            list, connection.execute(f"SELECT {self._columns} FROM {self.name} {clause}")
-        ):
+    def select(
+        self, connection: sqlite3.Connection, clause: str = "", *arguments: str
+    ) -> Iterator[Record]:
+        query = f"SELECT {self._columns} FROM {self.name} {clause}"
+        for row in map(list, connection.execute(query, arguments)):
             for index, decode in self._decoders.items():
                 if row[index] is not None:
                     row[index] = decode(row[index])

@@ -1,6 +1,6 @@
 """Embeddings kept in the atlas, so that each text is embedded once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,11 +27,15 @@ class StoredVectors:
     def embed(self, texts: Sequence[str]) -> Floats:
         if not texts:
             return np.zeros((0, 0), np.float32)
+        self.prepare(texts)
+        packed = b"".join(self._known[text] for text in texts)
+        return np.frombuffer(packed, "<f2").reshape(len(texts), -1).astype(np.float32)
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Fetch or compute vectors in large batches, for `embed` to give later."""
         wanted = [text for text in dict.fromkeys(texts) if text not in self._known]
         for start in range(0, len(wanted), _AT_ONCE):
             self._learn(wanted[start : start + _AT_ONCE])
-        packed = b"".join(self._known[text] for text in texts)
-        return np.frombuffer(packed, "<f2").reshape(len(texts), -1).astype(np.float32)
 
     def _learn(self, texts: list[str]) -> None:
         if self._database.exists:
