@@ -141,9 +141,60 @@ def test_numbers_pass_along_links_that_state_their_rates():
         {"cause": "b", "effect": "c", "description": "c is 2 times b"},
     ]
     graph = make_graph(links, [world({"a": 1, "b": 5, "c": 10})])
-    backend = ScriptedBackend(["5 + 3 * (2 - 1)", "2 * 8"])
+    backend = ScriptedBackend(["3", "varies", "2 * 8"])
     assert ask(graph, {"a": 2}, "c", backend).answer == Setting(value=16, change="higher")
-    assert "b is higher (8)" in backend.requests[1].user
+    assert "b is higher (8)" in backend.requests[2].user
+
+
+def rated(rule, facts):
+    links = [
+        {"cause": "heat", "effect": "crop", "sign": -1, "description": rule},
+        {"cause": "rain", "effect": "crop", "sign": 1, "description": rule},
+    ]
+    return make_graph(links, [world(facts)])
+
+
+def test_a_rate_takes_the_links_sign_and_keeps_what_an_unobserved_cause_gave():
+    graph = rated("crop = 50 - 2 * heat + 3 * rain", {"heat": 10, "crop": 45})
+    answer = ask(graph, {"heat": 14}, "crop", ScriptedBackend(["2"]))
+    assert (answer.answer, answer.usage.calls) == (Setting(value=37, change="lower"), 1)
+
+
+@pytest.mark.parametrize("rule", ["10% more heat cuts crop by 5%", "crop = 145 - heat * heat"])
+def test_a_rule_that_is_not_a_fixed_rate_is_written_out_as_a_sum(rule):
+    graph = rated(rule, {"heat": 10, "crop": 45})
+    answer = ask(graph, {"heat": 11}, "crop", backend := ScriptedBackend(["45 - 5"]))
+    assert answer.answer.value == 40
+    assert backend.requests[0].user.endswith("What is crop then?")
+
+
+@pytest.mark.parametrize(("said", "trend"), [("A", "up"), ("B", "down"), ("C", "flat")])
+def test_words_that_tell_of_both_sides_decide_between_them(said, trend):
+    graph = rated("Heat and rain pull apart.", {"heat": "up", "rain": "up"})
+    answer = ask(graph, target="crop", backend=(backend := ScriptedBackend([said])))
+    assert answer.answer.trend == trend
+    assert "A) rain wins\nB) heat wins" in backend.requests[0].user
+
+
+def test_words_that_do_not_compare_the_sides_leave_it_to_a_plain_step():
+    graph = rated("Heat and rain both matter.", {"heat": "up", "rain": "up"})
+    answer = ask(graph, target="crop", backend=ScriptedBackend(["D", "down"]))
+    assert answer.answer.trend == "down"
+
+
+def test_unanimous_signs_overrule_an_abduced_trend_openly():
+    graph = make_graph([("x", "t", 1), ("v", "t", 1), ("v", "m", -1)], [world({"m": "down"})])
+    answer = ask(graph, {"x": "up"}, "t", preferring("down", "higher"))
+    assert (answer.steps[0].variable, answer.steps[0].value.trend) == ("v", "up")
+    assert any("unanimous signs on v (it said down)" in line for line in answer.assumptions)
+
+
+def test_an_overruled_change_still_gets_its_trend():
+    links = [("demand", "price", 1), ("supply", "price", -1)]
+    graph = make_graph(links, [world({"demand": "down", "supply": "up", "price": "down"})])
+    answer = ask(graph, {"demand": "up"}, "price", preferring("lower", "flat"))
+    assert answer.answer == Setting("flat", change="higher")
+    assert "overruled" in answer.steps[-1].account
 
 
 def test_hubs_and_long_chains_keep_to_their_budgets():

@@ -78,8 +78,12 @@ def test_no_prompt_names_a_variable_outside_its_neighbourhood(drawn, setting):
     backend = arbitrary()
     ask(graph, setting and {start: setting}, target, backend, {"hidden": (target,)})
     for request in backend.requests:
+        named = {name for name in NAMES if name in request.user}
+        if "they cancel" in request.user:  # a weighing of causes, which does not name its subject
+            assert any(named <= {name, *network.predecessors(name)} for name in network)
+            continue
         subject = re.search(r"Is (\w+)", request.user.splitlines()[-1])[1]
-        named = {name for name in NAMES if name in request.user} - {subject}
+        named -= {subject}
         effects = set(network.successors(subject))
         spouses = {cause for effect in effects for cause in network.predecessors(effect)}
         forwards = named <= set(network.predecessors(subject))

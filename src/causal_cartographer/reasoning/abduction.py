@@ -181,6 +181,9 @@ class Abduction:
             first, last = verdicts[0].setting, verdicts[-1].setting
             judged = Setting(first.trend, last.value, last.unit)
             if heading(by_signs) is not None and heading(judged) != heading(by_signs):
+                if by_signs.trend and judged.value is None:
+                    bench.note(ONLY_CAUSES_NOTE, name)
+                    return bench.overruled(step, level(judged) or "unknown")
                 disputed = f"{name} ({level(judged) or 'unknown'}, not {level(by_signs)})"
                 bench.note("The model went against what all the signs say of {}.", disputed)
             step = bench.judged(replace(step, value=judged), *verdicts)

@@ -7,8 +7,10 @@ from itertools import product
 
 from causal_cartographer.core.domains import domain
 from causal_cartographer.core.graph import Graph, Link, Variable
-from causal_cartographer.core.signs import CHANGES, TRENDS, is_number, push_of, way
+from causal_cartographer.core.signs import is_number, push_of, way
 from causal_cartographer.core.values import Setting
+from causal_cartographer.models.backend import Request
+from causal_cartographer.models.prompts import load_prompt
 from causal_cartographer.reasoning.answers import Citation
 from causal_cartographer.reasoning.wording import level, verb
 
@@ -40,18 +42,19 @@ class Case:
         return {each.name: known.get(each.name, Setting()) for each in self.neighbours}
 
     @property
-    def pushes(self) -> str:
-        """Which way the signs say each cause pushes. Small models slip on a double negative."""
-        sentences = []
-        for link, _ in self.links:
-            if self.supposed:
-                push = push_of(link.sign, way(self.supposed.get(link.cause, Setting()).change))
-            else:
-                push = push_of(link.sign, way(self.facts.get(link.cause, Setting()).trend))
-            if push and link.effect == self.subject.name:
-                word = CHANGES[push] if self.supposed else TRENDS[push]
-                sentences.append(f"{link.cause} pushes it {word}.")
-        return " ".join(sentences)
+    def change_pushes(self) -> dict[str, int]:
+        """Which way the signs say that each moved cause pushes, where they say."""
+        return self._pushes({name: way(each.change) for name, each in self.supposed.items()})
+
+    @property
+    def trend_pushes(self) -> dict[str, int]:
+        """The same for the trend of every cause, moved or not."""
+        return self._pushes({name: way(each.trend) for name, each in self.current.items()})
+
+    def _pushes(self, ways: Mapping[str, int | None]) -> dict[str, int]:
+        own = (link for link, _ in self.links if link.effect == self.subject.name)
+        pushes = {link.cause: push_of(link.sign, ways.get(link.cause)) for link in own}
+        return {cause: push for cause, push in pushes.items() if push is not None}
 
     @property
     def is_numeric(self) -> bool:
@@ -61,8 +64,7 @@ class Case:
 
     @property
     def has_rates(self) -> bool:
-        """Whether a link's description has figures in it, and so may say how much."""
-        return any(re.search(r"\d", link.description or "") for link, _ in self.links)
+        return any(has_figures(link) for link, _ in self.links)
 
     def completions(self) -> list["Case"]:
         """The case with each state of its unknown neighbours in turn, if there are few."""
@@ -89,6 +91,17 @@ class Case:
         lines += [f"In fact: {statements(self.facts)}"] if self.facts else []
         lines += [f"Suppose: {statements(self.supposed)}"] if self.supposed else []
         return "\n".join(lines)
+
+
+def has_figures(link: Citation) -> bool:
+    """Whether a link's description has figures in it, and so may say how much."""
+    return bool(re.search(r"\d", link.description or ""))
+
+
+def step_request(prompt: str, *parts: Case | str) -> Request:
+    """A request under one of this package's prompts, with a line for each part."""
+    user = "\n".join(filter(None, map(str, parts)))
+    return replace(load_prompt(__package__, prompt), user=user, max_tokens=16)
 
 
 def link_lines(links: Iterable[tuple[Citation, str]]) -> Iterator[str]:

@@ -29,8 +29,8 @@ MOST_VARIABLES = 40  # the nearest to the query, so that a whole atlas fits a co
 _ANSWER = re.compile(r"(?is)(.*)\banswer\W*:(.+)")
 _OPEN = ("unknown", "undetermined", "unclear")
 _TOKENS_TO_THINK = 400
-# Left free, a small model skips the thinking and answers at once.
-_THINK_FIRST = r'root ::= ("- " [^\n]+ "\n"){1,12} "Answer: " [^\n]+'
+# Left free, a small model skips the thinking and answers at once, or never stops.
+_THINK_FIRST = r'root ::= ("- " [^\n]{1,160} "\n"){1,8} "Answer: " [^\n]{1,80}'
 
 
 def causal_cot(graph: Graph, query: Query, model: Model) -> Answer:

@@ -13,6 +13,7 @@ from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.plan import Tellings, make_plan
 from causal_cartographer.core.queries import Query
 from causal_cartographer.core.scenarios import ContradictionError, Scenarios, TooManyScenariosError
+from causal_cartographer.core.signs import is_number
 from causal_cartographer.core.unknowns import Linear, Shift, identity
 from causal_cartographer.errors import ModelError
 from causal_cartographer.models.model import Model
@@ -85,7 +86,11 @@ class _Inquiry:
                 infer(name)  # "flat" is a change only against a factual trend
         for name in plan.inputs if query.target is not None else ():
             has_states = bench.model and domain(graph.variables[name])
-            if (name == query.target or has_states) and not graph.variables[name].formula:
+            factual = bench.situation.factual(name)
+            # A factual number already holds whatever the unobserved causes gave it.
+            has_residual = is_number(factual.value) and not factual.trend and not has_states
+            is_asked = name == query.target and not has_residual
+            if (is_asked or has_states) and not graph.variables[name].formula:
                 links = (graph.links[cause, name] for cause in graph.parents(name))
                 others = (e for e in links if e.cause not in plan.inputs and not e.assumed)
                 for link in strongest_first(others, {})[:MOST_NEIGHBOURS]:

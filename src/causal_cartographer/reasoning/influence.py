@@ -109,16 +109,23 @@ class Influence:
             trend = shifted(self._factual, setting.change or "unknown").trend
             return self._bench.judged(self._step(replace(setting, trend=trend)), found)
         verdicts = [judge.change(case)]
-        change = verdicts[0].setting.change or "unknown"
+        said = verdicts[0].setting.change or "unknown"
+        change = CHANGES[self.push] if self._contradicts_signs(said) else said
         setting = self._with_level(shifted(self._factual, change))
-        if way(change) and not (self.push and way(change) == -self.push):
+        if way(change):
             if not level(setting) and self._wants_trend():
                 may_pass = not all(each.trend for each in self._moved.values())
                 verdicts.append(judge.trend(case, may_pass, change))
                 setting = replace(setting, trend=verdicts[-1].setting.trend)
             if self._wants_number(case):
                 setting = self._with_estimate(setting, self._estimate(judge, case).setting)
-        return self._bench.judged(self._step(setting), *verdicts)
+        if change == said:
+            return self._bench.judged(self._step(setting), *verdicts)
+        step = self._bench.overruled(self._step(setting), said)
+        return self._bench.judged(step, *verdicts[1:]) if verdicts[1:] else step
+
+    def _contradicts_signs(self, change: str | None) -> bool:
+        return bool(self.push) and change in (CHANGES[-(self.push or 0)], "unknown")
 
     def _wants_trend(self) -> bool:
         """A trend is worth a call for the target, and on the way to it while trends last."""
@@ -154,11 +161,8 @@ class Influence:
                 self._bench.note("Causes push {} both ways, and the model weighed them.", name)
             return step
         signs = CHANGES[self.push]
-        if way(said.change) == -self.push or said.change == "unknown":
-            disputed = f"{name} (it said {said.change})"
-            self._bench.note("The model went against unanimous signs on {}; they stand.", disputed)
-            step = self.by_signs()
-            return replace(step, account=f"{step.account} The model disagreed, and was overruled.")
+        if self._contradicts_signs(said.change):
+            return self._bench.overruled(self.by_signs(), said.change or "unknown")
         if said.change != signs and not (said.value is not None and heading(said) == self.push):
             self._bench.note("The model found no effect on {}, though all signs show one.", name)
             return replace(step, account=f"{step.account} The model finds that this falls short.")
@@ -179,7 +183,8 @@ class Influence:
             fits = now == push
         else:
             explained = self._heading(self._facts) == heading(self._factual)
-            fits = explained and compare(found, self._factual) == setting.change
+            stays = found.trend and found.trend == self._factual.trend  # a smaller rise or fall
+            fits = explained and bool(stays or compare(found, self._factual) == setting.change)
         if fits:
             self._bench.note(ONLY_CAUSES_NOTE, self._name)
         return replace(found, change=setting.change) if fits else setting

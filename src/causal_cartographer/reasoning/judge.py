@@ -5,18 +5,20 @@ import string
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from causal_cartographer.core.domains import domain
-from causal_cartographer.core.formulas import parse_formula
-from causal_cartographer.core.signs import is_number, tidied, units_agree
-from causal_cartographer.core.values import Scalar, Setting, format_value, parse_quantity
-from causal_cartographer.errors import InputError
+from causal_cartographer.core.signs import CHANGES, TRENDS
+from causal_cartographer.core.values import Scalar, Setting, format_value
 from causal_cartographer.models.backend import Request
 from causal_cartographer.models.model import Model
-from causal_cartographer.models.prompts import load_prompt
-from causal_cartographer.reasoning.cases import Case
+from causal_cartographer.reasoning.amounts import estimate
+from causal_cartographer.reasoning.cases import Case, step_request
 from causal_cartographer.reasoning.letters import lettered
+from causal_cartographer.reasoning.wording import listed
+
+Pushes: TypeAlias = Mapping[str, int]
+Words: TypeAlias = Mapping[Any, str]
 
 PROBABILITIES = "the model's own probabilities for its steps, multiplied; they are not calibrated"
 AGREEMENT = "the share of samples that agreed at each step, multiplied; agreement is not accuracy"
@@ -29,11 +31,6 @@ _CHANGES = {
     "unclear": Setting(change="unknown"),
 }
 _TRENDS = {"up": Setting("up"), "down": Setting("down"), "flat": Setting("flat")}
-_ARITHMETIC = r"""
-root ::= sum
-sum ::= term (" " [-+*/] " " term){0,6}
-term ::= "-"? ([0-9]{1,15} ("." [0-9]{1,6})? | "(" sum ")")
-"""
 _MOST_TEXT_WORDS = 12
 
 
@@ -57,15 +54,42 @@ class Judge:
         self._verdicts: dict[str, Verdict] = {}  # one query can meet the same case many times
 
     def change(self, case: Case) -> Verdict:
+        pushes = case.change_pushes
+        if weighed := self._weighed(case, pushes, CHANGES, _CHANGES):
+            return weighed
         question = f"Is {case.subject.name} then higher, lower, same or unclear?"
-        return self._choose(_request("step", case, case.pushes, question), _CHANGES)
+        return self._choose(
+            step_request("change", case, _spelt(pushes, CHANGES), question), _CHANGES
+        )
 
     def trend(self, case: Case, may_pass: bool, change: str | None = None) -> Verdict:
-        name = case.subject.name
+        name, pushes = case.subject.name, case.trend_pushes
+        if weighed := self._weighed(case, pushes, TRENDS, _TRENDS):
+            return weighed
         question = f"{name} is then {change}. " if change else ""
         question += f"Is {name} up, down or flat" + (", or can't tell?" if may_pass else "?")
         options = _TRENDS | ({"can't tell": _UNKNOWN} if may_pass else {})
-        return self._choose(_request("step", case, case.pushes, question), options)
+        return self._choose(step_request("trend", case, _spelt(pushes, TRENDS), question), options)
+
+    def _weighed(
+        self, case: Case, pushes: Pushes, words: Words, settings: Mapping[str, Setting]
+    ) -> Verdict | None:
+        """Where one passage tells of causes that push both ways, the side that it calls stronger.
+        Asked for the outcome instead, a small model picks a side even where they cancel."""
+        told = [(text, pushes.get(link.cause)) for link, text in case.links if text]
+        quotes = [
+            f'"{text}"' for text, push in dict.fromkeys(told) if push == 1 and (text, -1) in told
+        ]
+        if not quotes:
+            return None
+        up, down = (listed(c for c, push in pushes.items() if push == side) for side in (1, -1))
+        offered = f"A) {up} wins\nB) {down} wins\nC) they cancel\nD) the words do not say"
+        options = {
+            label: settings[words[push]] for label, push in zip("ABC", (1, -1, 0), strict=True)
+        }
+        request = step_request("weigh", " ".join(quotes), offered)
+        verdict = self._choose(request, options | {"D": _UNKNOWN})
+        return None if verdict.setting.is_empty else verdict
 
     def value(self, case: Case, may_pass: bool) -> Verdict:
         """One of a boolean's or a category's values."""
@@ -74,7 +98,7 @@ class Judge:
         options, offered = _labelled(domain(case.subject) or ())
         question = f"Is {case.subject.name} {offered}" + (", or unknown?" if may_pass else "?")
         passing = {"unknown": _UNKNOWN} if may_pass else {}
-        return self._choose(_request("step", case, question), options | passing)
+        return self._choose(step_request("state", case, question), options | passing)
 
     def _by_rule(self, case: Case) -> Verdict | None:
         """Apply a stated rule forwards, once for each way to fill in the unknown causes."""
@@ -87,7 +111,7 @@ class Judge:
             values = rule.truths(completed.current)
             if case.subject.name in case.facts:
                 values = f"In fact: {rule.truths(case.facts)}\nSuppose: {values}"
-            request = _request("rule", f"Rule: {rule.rules}\n{values}", "Is Y true or false?")
+            request = step_request("rule", f"Rule: {rule.rules}\n{values}", "Is Y true or false?")
             verdicts.append(self._choose(request, rule.outcomes))
         if len(verdicts) < 2:
             return next(iter(verdicts), None)
@@ -108,22 +132,8 @@ class Judge:
         return _concluded(fitting, verdicts)
 
     def number(self, case: Case, unit: str | None) -> Verdict:
-        """The model writes the sum and code works it out, as models slip in arithmetic."""
-
-        def read(text: str) -> Setting:
-            found = parse_quantity(text.rstrip("."))
-            try:
-                value: Any = found.value if found else parse_formula(text).evaluate({})
-            except (InputError, KeyError):
-                value = None
-            if not is_number(value) or (found and not units_agree(found.unit, unit)):
-                raise ValueError("it must be one number, or arithmetic in numbers alone")
-            return Setting(value=tidied(value), unit=unit)
-
-        question = f"What is {case.subject.name}{' then' * bool(case.supposed)}"
-        question += f", in {unit}?" if unit else "?"
-        request = replace(_request("number", case, question), grammar=_ARITHMETIC, max_tokens=64)
-        return Verdict(self._model.ask(request, read))
+        value = estimate(self._model, case, unit)
+        return Verdict(Setting(value=value, unit=unit))
 
     def text(self, case: Case) -> Verdict:
         def read(text: str) -> Setting:
@@ -133,7 +143,7 @@ class Judge:
             return _UNKNOWN if words == ["unknown"] else Setting(value=" ".join(words))
 
         question = f"What is {case.subject.name}? Give a few words, or unknown."
-        request = replace(_request("step", case, question), max_tokens=40)
+        request = replace(step_request("state", case, question), max_tokens=40)
         return Verdict(self._model.ask(request, read))
 
     def _choose(self, request: Request, options: Mapping[str, Setting]) -> Verdict:
@@ -162,9 +172,12 @@ def _concluded(found: set[Setting], verdicts: Sequence[Verdict]) -> Verdict:
     return Verdict(setting, None, math.prod(shares) if shares else None, verdicts[0].basis)
 
 
-def _request(prompt: str, *parts: Case | str) -> Request:
-    user = "\n".join(filter(None, map(str, parts)))
-    return replace(load_prompt(__package__, prompt), user=user, max_tokens=16)
+def _spelt(pushes: Pushes, words: Words) -> str:
+    """The pushes in words, since small models slip on a double negative."""
+    return " ".join(
+        f"{cause} pushes it {words[push]}." if push else f"{cause} does not push it."
+        for cause, push in pushes.items()
+    )
 
 
 def _labelled(values: Sequence[Scalar]) -> tuple[dict[str, Setting], str]:

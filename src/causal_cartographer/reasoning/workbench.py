@@ -80,6 +80,13 @@ class Workbench:
         shares = verdicts[0].probabilities
         return replace(step, solver="model", probabilities=shares, confidence=confidence)
 
+    def overruled(self, by_signs: Step, said: str) -> Step:
+        """The signs' step in place of the model's, with a word of the dispute."""
+        disputed = f"{by_signs.variable} (it said {said})"
+        self.note("The model went against unanimous signs on {}; they stand.", disputed)
+        account = f"{by_signs.account} The model disagreed, and was overruled."
+        return replace(by_signs, account=account)
+
 
 def strongest_first(links: Iterable[Link], facts: Mapping[str, Setting]) -> list[Link]:
     """Links whose cause has a value come first, and then the best supported."""
