@@ -1,4 +1,3 @@
-import pickle
 from dataclasses import replace
 
 import pytest
@@ -65,9 +64,3 @@ def test_the_embedded_model_is_free_but_its_tokens_count(tiny_gguf):
 def test_a_back_end_of_the_users_own():
     model = Model(make_backend(ScriptedBackend(lambda request: "ok"), ModelOptions(max_tokens=300)))
     assert ask_until_stopped(model, "--max-tokens").calls == 3
-
-
-def test_options_in_use_can_be_sent_to_another_process():
-    options = ModelOptions(max_tokens=5)
-    assert options.budget.is_limited
-    assert pickle.loads(pickle.dumps(options)).budget.is_limited

@@ -78,16 +78,23 @@ class Benchmarking(AtlasBase):
         limit: int | None = None,
         query_timeout: float = QUERY_SECONDS,
         retry_failed: bool = False,
+        cluster: str | None = None,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> Evaluation:
         """Score methods on a dataset file with this atlas's model, and write the report in `out`.
 
         The default is every method that the model allows. Results already in `out` are kept, so a
-        second call resumes, and a call with another model adds it to the same report.
+        second call resumes, and a call with another model adds it to the same report. `cluster`
+        is the address of a Dask scheduler, whose workers then run the model.
         """
         study = Study(expanded(dataset), expanded(out), _several(methods), limit)
         rules = Rules(query_timeout, retry_failed, on_progress)
-        return evaluate(study, self._model.backend, self._vectors.embed_once, rules)
+        if cluster is None or self._model.is_none:
+            return evaluate(study, self._model.backend, self._vectors.embed_once, rules)
+        from causal_cartographer.cluster.remote import Cluster
+
+        with Cluster.connect(cluster, self._choice, self._model.backend) as backend:
+            return evaluate(study, backend, self._vectors.embed_once, rules)
 
 
 def _several(names: Sequence[str]) -> Sequence[str]:

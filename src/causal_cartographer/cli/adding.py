@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from causal_cartographer.cli.options import Run, command
+from causal_cartographer.cli.options import ClusterAddress, Run, command
 from causal_cartographer.cli.terminal import note, say, say_json
 from causal_cartographer.core.text import counted, one_line
 from causal_cartographer.documents.inputs import FileOptions, Format, Problem
@@ -61,6 +61,7 @@ def add(
     date_format: Annotated[
         str | None, _file_option("dmy, mdy, ymd, or a pattern such as %d.%m.%Y.", "FORM")
     ] = None,
+    cluster: ClusterAddress = None,
 ) -> None:
     """Read documents into the atlas.
 
@@ -80,8 +81,11 @@ def add(
     )
     if "-" in paths and sys.stdin.isatty():
         note("Reading standard input. End it with Ctrl-D (Ctrl-Z on Windows).")
-    asked = {"reader": reader, "describe": describe, "replace": replace, "limit": limit}
-    if not (_estimate if dry_run else _add)(run, paths, asked | {"options": options}):
+    asked: dict[str, Any] = {"reader": reader, "describe": describe, "replace": replace}
+    asked |= {"limit": limit, "options": options}
+    if dry_run and cluster is not None:
+        note("A dry run does not contact the cluster. Its time is that of one process.")
+    if not (_estimate(run, paths, asked) if dry_run else _add(run, paths, asked, cluster)):
         raise typer.Exit(1)
 
 
@@ -106,10 +110,10 @@ def _show_preview(as_json: bool, item: Preview | Problem) -> None:
     say("  ".join(map(one_line, (document.id, document.date or "undated", tokens, glimpse))))
 
 
-def _add(run: Run, paths: list[str], asked: dict[str, Any]) -> bool:
+def _add(run: Run, paths: list[str], asked: dict[str, Any], cluster: str | None) -> bool:
     display = AddDisplay(run.json)
     try:
-        report = run.atlas.add(paths, progress=display.show, **asked)
+        report = run.atlas.add(paths, cluster=cluster, progress=display.show, **asked)
     except KeyboardInterrupt:
         hint = (
             resume_hint(display.stored, display.total) if display.total else "Nothing was stored."

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from causal_cartographer.cli.options import Run, command
+from causal_cartographer.cli.options import ClusterAddress, Run, command
 from causal_cartographer.cli.terminal import note, say, say_json, say_table
 from causal_cartographer.core.text import counted
 from causal_cartographer.errors import InputError
@@ -105,6 +105,7 @@ def evaluate(
     retry_failed: Annotated[
         bool, Option("--retry-failed", help="Ask again the queries that failed before.")
     ] = False,
+    cluster: ClusterAddress = None,
 ) -> None:
     """Score reasoners on a benchmark, and write a report."""
     evaluation = run.atlas.evaluate(
@@ -114,6 +115,7 @@ def evaluate(
         limit=limit,
         query_timeout=query_timeout,
         retry_failed=retry_failed,
+        cluster=cluster,
         on_progress=_show_progress,
     )
     if run.json:

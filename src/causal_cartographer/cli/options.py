@@ -15,6 +15,14 @@ from causal_cartographer.core.graph import Graph
 from causal_cartographer.errors import InputError
 
 Command = Callable[..., None]
+ClusterAddress = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS",
+        help="Run the models on the workers of this Dask scheduler.",
+        rich_help_panel="Model",
+    ),
+]
 
 
 @dataclass(frozen=True, slots=True)

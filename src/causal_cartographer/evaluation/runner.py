@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Protocol, runtime_checkable
 
 from causal_cartographer.errors import InputError, ModelError, ModelUnavailableError
 from causal_cartographer.evaluation.items import LabelledQuery
@@ -38,6 +39,14 @@ class Rules:
             raise InputError(f"--query-timeout cannot be {self.query_timeout}. Give some seconds.")
 
 
+@runtime_checkable
+class Lender(Protocol):
+    """A back end with several models behind it, such as a cluster."""
+
+    def lend(self, work: Callable[[Backend], Result]) -> Result:
+        """Run `work` once a model is free for it. Raises `ModelError` if none could finish it."""
+
+
 def run_method(
     method: Method, items: Sequence[LabelledQuery], backend: Backend, journal: Journal, rules: Rules
 ) -> None:
@@ -48,7 +57,7 @@ def run_method(
         return not earlier or (rules.retry_failed and earlier.status == "failed")
 
     due = list(filter(is_due, items))
-    attempt = partial(_attempt, method, backend, rules.query_timeout)
+    attempt = partial(_attempt_when_free, method, backend, rules.query_timeout)
     results = Model(backend).map(attempt, due) if method.uses_model else map(attempt, due)
     for done, result in enumerate(results, len(items) - len(due) + 1):
         journal.add(result)
@@ -74,6 +83,18 @@ class _Stoppable:
 
     def close(self) -> None:
         """The back end within belongs to the atlas."""
+
+
+def _attempt_when_free(
+    method: Method, backend: Backend, seconds: float, item: LabelledQuery
+) -> Result:
+    """The wait for a free model is no part of a query's time."""
+    if not (method.uses_model and isinstance(backend, Lender)):
+        return _attempt(method, backend, seconds, item)
+    try:
+        return backend.lend(lambda lent: _attempt(method, lent, seconds, item))
+    except ModelError as error:
+        return Result(item, method.name, backend.identity, "failed", reason=str(error))
 
 
 def _attempt(method: Method, backend: Backend, seconds: float, item: LabelledQuery) -> Result:

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from causal_cartographer.errors import BudgetError, ModelSetupError
 from causal_cartographer.models.backend import Backend, Reply, Request
@@ -22,9 +21,6 @@ class Budget:
         self._held: list[Usage] = []
         self._undercount: dict[str, int] = {}
         self._changed = threading.Condition()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Budget, (self._max_cost, self._max_tokens)
 
     @property
     def is_limited(self) -> bool:
@@ -104,15 +100,19 @@ class BudgetedBackend:
         return self._backend.concurrency
 
     def complete(self, request: Request) -> Reply:
-        with self._budget.hold(
-            self.identity, most_tokens(*request.texts()), request.max_tokens
-        ) as spend:
+        with self._budget.hold(self.identity, *most_used(self._backend, request)) as spend:
             reply = self._backend.complete(request)
             spend(reply.usage)
         return reply
 
     def close(self) -> None:
         self._backend.close()
+
+
+def most_used(backend: Backend, request: Request) -> tuple[int, int]:
+    """The most tokens, in and out, of one call. A back end that adds to a request says so."""
+    own: Callable[[Request], tuple[int, int]] | None = getattr(backend, "most_used", None)
+    return own(request) if own else (most_tokens(*request.texts()), request.max_tokens)
 
 
 def most_tokens(*texts: str) -> int:

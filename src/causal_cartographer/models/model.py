@@ -67,6 +67,12 @@ class Model:
         child._check = check
         return child
 
+    def served_by(self, backend: Backend) -> "Model":
+        """The same model, cache and counts, with the calls made through another back end."""
+        child = self.scoped()
+        child.backend = backend
+        return child
+
     def ask(self, request: Request, parse: Callable[[str], T]) -> T:
         """Call the model until `parse` accepts its reply. The message of a `ValueError` from
         `parse` is shown to the model for its next attempt."""

@@ -225,3 +225,12 @@ def test_closing_ends_a_call_that_is_waiting(server, hosted, answer):
         model.backend.close()
         with pytest.raises(ModelUnavailableError, match="closed"):
             call.result(60)
+
+
+def test_requests_sent_elsewhere_put_off_the_next_turn(monkeypatch):
+    monkeypatch.setattr("causal_cartographer.models.hosted.pacing.time.monotonic", lambda: 100.0)
+    pacer, waits = Pacer(1, requests_per_minute=6), []
+    pacer.sleep = lambda seconds: (waits.append(seconds), pacer.stop())
+    pacer.count(3)
+    with pacer.turn():
+        assert waits == [30]

@@ -52,14 +52,21 @@ class HostedBackend:
         is_own = self._endpoint.is_nearby and list_price(self.identity, 1, 1) is None
         return self._options.concurrency or (1 if is_own else _CONCURRENCY)
 
+    @property
+    def address_may_hold_key(self) -> bool:
+        return self._endpoint.may_hold_key
+
+    def most_used(self, request: Request) -> tuple[int, int]:
+        """The most tokens, in and out, that the call could use now."""
+        prompt = most_tokens(*request.texts(), json.dumps(request.schema or ""))
+        return prompt, max(request.max_tokens, _LEAST_REPLY_TOKENS) + self._room_to_think()
+
     def complete(self, request: Request) -> Reply:
         connection, chat = self._connect()
-        thinking = max(self._thinking_tokens, _THINKING_TOKENS if chat.thinks else 0)
-        request = replace(
-            request, max_tokens=max(request.max_tokens, _LEAST_REPLY_TOKENS) + thinking
-        )
-        prompt = most_tokens(*request.texts(), json.dumps(request.schema or ""))
-        with self._options.budget.hold(self.identity, prompt, request.max_tokens) as spend:
+        thinking = self._room_to_think()
+        prompt, longest_reply = self.most_used(request)
+        request = replace(request, max_tokens=longest_reply)
+        with self._options.budget.hold(self.identity, prompt, longest_reply) as spend:
             reply = self._priced(chat.complete(request), request)
             spend(reply.usage)
         if reply.finish == "truncated" and (thinking or reply.text[:7] in ("", "<think>")):
@@ -77,6 +84,9 @@ class HostedBackend:
         with self._lock:
             if self._connected:
                 self._connected[0].close()
+
+    def _room_to_think(self) -> int:
+        return max(self._thinking_tokens, _THINKING_TOKENS if self._connect()[1].thinks else 0)
 
     def _connect(self) -> "tuple[Connection, Chat]":
         with self._lock:

@@ -105,6 +105,11 @@ class Endpoint:
         user, password = unquote(self.url.username or ""), unquote(self.url.password or "")
         return (user, password) if user or password else None
 
+    @property
+    def may_hold_key(self) -> bool:
+        address = self.url.geturl()
+        return bool(self.login or self.url.query) or self.without_keys(address) != address
+
     def key(self) -> str:
         key = os.environ.get(self.key_variable, "").strip()
         if not key and self.is_home and self.provider.needs_key:

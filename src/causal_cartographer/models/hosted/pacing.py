@@ -28,6 +28,12 @@ class Pacer:
         with self._lock:
             self._next_start = max(self._next_start, time.monotonic() + seconds)
 
+    def count(self, requests: int) -> None:
+        """Make up for requests that were sent elsewhere, without a turn."""
+        if requests:
+            with self._lock:
+                self._next_start = max(self._next_start, time.monotonic()) + requests * self._gap
+
     def sleep(self, seconds: float) -> None:
         self._stopped.wait(seconds)
 
