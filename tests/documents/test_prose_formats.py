@@ -60,6 +60,24 @@ def test_a_report_splits_at_its_headings(name):
     ]
 
 
+def test_a_section_is_named_by_its_headings_so_equal_texts_stay_apart():
+    data = (
+        "# Survey\n2025-10-15\n## North\n### Prices\nThey rose.\n## South\n### Prices\nThey rose."
+    )
+    north, south = documents("a.md", data, split=True)
+    assert north.id == f"2025-10-15-north-prices-{north.digest[:8]}"
+    assert south.id == f"2025-10-15-south-prices-{north.digest[:8]}"
+
+
+@pytest.mark.parametrize(
+    ("repeats", "split", "is_told"), [(2000, False, True), (2000, True, False), (20, False, False)]
+)
+def test_a_long_report_is_told_of_split(repeats, split, is_told, caplog):
+    caplog.set_level("INFO", "causal_cartographer")
+    documents("a.txt", "Prices rose. " * repeats, split=split)
+    assert ("--split keeps them apart" in caplog.text) == is_told
+
+
 def test_front_matter():
     data = "---\nid: r1\ntitle: Oil\ndate: 2020-03-04\ntags: [a, b]\n---\n"
     data += "## Use\nIt fell.\n## Cost\nUp."

@@ -1,5 +1,6 @@
 """A file that is one piece of writing, and the documents that it makes: one, or one a section."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,7 @@ from causal_cartographer.core.evidence import Document
 from causal_cartographer.documents import limits
 from causal_cartographer.documents.dates import date_or_none
 from causal_cartographer.documents.decoding import tidy
-from causal_cartographer.documents.identity import slug
+from causal_cartographer.documents.identity import slug, with_id
 from causal_cartographer.documents.inputs import OpenFile, Unreadable
 
 _DATELINE = re.compile(
@@ -19,6 +20,10 @@ _DATELINE = re.compile(
     re.I,
 )
 _OPENING_LINES = 8
+_LONG_REPORT = 20_000  # characters, or about eight pages
+_SPLIT_HINT = "If its sections tell of different places or markets, --split keeps them apart."
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +74,8 @@ def documents_of(prose: Prose, file: OpenFile) -> Iterator[Document]:
     )
     sections = list(_sections(prose.blocks)) if file.options.split else []
     if len(sections) < 2:
+        if len(text) > _LONG_REPORT and not file.options.split:
+            log.info("%s is long, and is one document. %s", file.label, _SPLIT_HINT)
         yield whole
         return
     for headings, body in sections:
@@ -95,10 +102,11 @@ def _section(whole: Document, headings: list[str], text: str) -> Document:
         "part": "".join(headings[-2:-1]),
         "section": "".join(headings[-1:]),
     }
-    return replace(
+    section = replace(
         whole,
         id=whole.id and "-".join(filter(None, (whole.id, slug(path, words=12)))),
         text=text,
         title=", ".join(filter(None, (whole.title, path))) or None,
         metadata={name: value for name, value in place.items() if value} | whole.metadata,
     )
+    return with_id(section, ": ".join(headings[-2:]))
