@@ -20,7 +20,8 @@ class Pool:
 
 
 def pool(worlds: Iterable[World]) -> Pool:
-    """Trends and values are counted apart. Where there is a tie, the variable has neither."""
+    """Trends and values are counted apart. Where there is a tie, the variable has neither.
+    "It happened" and "it fell" are two ways to tell of one thing, and the commoner is kept."""
     seen: defaultdict[str, list[Setting]] = defaultdict(list)
     for world in worlds:
         for name, setting in world.facts.items():
@@ -29,8 +30,10 @@ def pool(worlds: Iterable[World]) -> Pool:
     for name, settings in seen.items():
         trends = Counter(each.trend for each in settings if each.trend)
         values = Counter(Setting(None, s.value, s.unit) for s in settings if s.value is not None)
-        value = _winner(values) or Setting()
-        if not (agreed := Setting(_winner(trends), value.value, value.unit)).is_empty:
+        trend, value = _winner(trends), _winner(values) or Setting()
+        if trend and isinstance(value.value, bool):
+            trend, value = (None, value) if values[value] > trends[trend] else (trend, Setting())
+        if not (agreed := Setting(trend, value.value, value.unit)).is_empty:
             facts[name] = agreed
         disputed = [votes for votes in (trends, values) if len(votes) > 1]
         if disputed:
