@@ -118,10 +118,11 @@ def split_periods(graph: Graph, since: str | None, baseline: str | None) -> tupl
     recent = admitted(worlds, Scope(since))
     before = (admitted(worlds, Scope(baseline)) if baseline else frozenset(dates)) - recent
     if not before:
+        fix = "Give a later --since" if len(set(dates.values())) > 1 else "Add earlier documents"
         raise InputError(
             f"No document is {f'from {baseline} on and ' if baseline else ''}before {since}, so "
             f"there is nothing to compare with. Dates run from {min(dates.values())} to "
-            f"{max(dates.values())}. Give a later --since."
+            f"{max(dates.values())}. {fix}."
         )
 
     def part(ids: frozenset[str]) -> Part:
