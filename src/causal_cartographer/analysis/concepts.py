@@ -16,18 +16,16 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from causal_cartographer.analysis.concept_edits import terms_of
 from causal_cartographer.analysis.phrases import Phrase, is_measure, read_phrase
 from causal_cartographer.core.evidence import Edit
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.errors import InputError, ModelUnavailableError
+from causal_cartographer.models.encoder import Floats
 
 _log = logging.getLogger(__name__)
 
-Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+Embed = Callable[[Sequence[str]], Floats]
 _Heading = tuple[frozenset[str], tuple[str, ...]]
 
 _CLOSE = 0.8
@@ -183,7 +181,9 @@ def _joined_by_meaning(groups: dict[str, list[str]], graph: Graph, embed: Embed)
     return leader
 
 
-def _followers(labels: Sequence[str], vectors: NDArray[np.float32]) -> Iterable[tuple[str, str]]:
+def _followers(labels: Sequence[str], vectors: Floats) -> Iterable[tuple[str, str]]:
+    import numpy as np
+
     follows: dict[int, int] = {}
     for start in range(0, len(labels), _ROWS_AT_ONCE):
         end = start + _ROWS_AT_ONCE

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-import numpy as np
-
 from causal_cartographer.analysis.concepts import ConceptIndex, Embed, contrast
 from causal_cartographer.analysis.phrases import Phrase, is_measure, read_phrase
 from causal_cartographer.core.graph import Graph, not_found
@@ -105,7 +103,7 @@ class Finder:
         if headings and self.index.has_embeddings:
             scores = self.embed(headings) @ self.embed_query([name])[0]
             if scores.max() >= _NEAR:
-                return headings[int(np.argmax(scores))]
+                return headings[int(scores.argmax())]
         nearest = nearest_names(name, {*self.index.members, *self.graph.variables})
         raise not_found("variable or concept", name, nearest, "`ctg concepts` lists them")
 

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from causal_cartographer.analysis.concepts import Embed
 from causal_cartographer.analysis.networks import degree, largest_first
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.core.text import one_line
+from causal_cartographer.models.encoder import Floats
 
 _SAMPLE = 1_500  # k is chosen, and the centres fitted, on this many variables at most
 _MOST_TOPICS = 64
@@ -70,6 +68,8 @@ def find_bridges(graph: Graph, communities: Partition) -> dict[str, int]:
 
 def find_topics(graph: Graph, embed: Embed, seed: int) -> Partition:
     """K-means on the embeddings of names, with the k that has the best silhouette."""
+    import numpy as np
+
     names = list(graph.variables)
     if not names:
         return Partition({}, None)
@@ -84,7 +84,8 @@ def find_topics(graph: Graph, embed: Embed, seed: int) -> Partition:
     return Partition({group[0]: tuple(group) for group in groups}, score)
 
 
-def _best_clustering(vectors: NDArray[np.float32], seed: int) -> tuple[NDArray[Any], float | None]:
+def _best_clustering(vectors: Floats, seed: int) -> tuple[Any, float | None]:
+    import numpy as np
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.metrics import pairwise_distances, silhouette_score
@@ -105,5 +106,7 @@ def _best_clustering(vectors: NDArray[np.float32], seed: int) -> tuple[NDArray[A
 
 
 def _sizes_to_try(variables: int) -> Sequence[int]:
+    import numpy as np
+
     most = min(_MOST_TOPICS, variables // 2)
     return sorted({round(k) for k in np.geomspace(2, most, _TRIED)}) if most >= 2 else []

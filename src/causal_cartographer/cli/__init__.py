@@ -4,7 +4,7 @@ import io
 import logging
 import os
 import sys
-from importlib import import_module, metadata
+from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -32,6 +32,8 @@ def build_app() -> typer.Typer:
 
 def _show_version(wanted: bool) -> None:
     if wanted:
+        from importlib import metadata
+
         say(f"ctg {metadata.version('causal-cartographer')}")
         raise typer.Exit
 

@@ -7,24 +7,27 @@ import json
 import logging
 import sys
 from collections.abc import Iterable, Sequence
-
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from causal_cartographer.core.text import one_line, printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _PIPED_WIDTH = 10_000  # so that a row stays on one line for grep
 
 
-def console(stderr: bool = False) -> Console:
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
     stream = sys.stderr if stderr else sys.stdout
     width = None if stream.isatty() else _PIPED_WIDTH
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
 
 
 def say(text: object = "", style: str | None = None) -> None:
+    from rich.text import Text
+
     if style:
         console().print(Text(printable(str(text)), style), soft_wrap=True)
     else:
@@ -40,6 +43,10 @@ def say_json(item: object) -> None:
 
 
 def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in headings:
         table.add_column(Text(one_line(heading)), overflow="fold")

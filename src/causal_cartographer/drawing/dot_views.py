@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from causal_cartographer.core.graph import Link
 from causal_cartographer.core.text import counted
@@ -16,7 +17,9 @@ from causal_cartographer.drawing.scene import (
     label_lines,
 )
 from causal_cartographer.drawing.sheets import Sheet
-from causal_cartographer.drawing.spread import Points, islands, spread
+
+if TYPE_CHECKING:
+    from causal_cartographer.drawing.spread import Points
 
 COLOURS = 8  # more could not be told apart
 
@@ -29,6 +32,8 @@ _SMALLEST, _LARGEST = 9.0, 34.0
 
 def overview(sheet: Sheet) -> Scene:
     """The most prominent names that have to do with one another, and their best links."""
+    from causal_cartographer.drawing.spread import spread
+
     names = _main_names(sheet)
     between = sheet.best_first(sheet.among(names))
     links = _backbone(between, max(_MAIN, round(_LINKS_PER_NAME * len(names))))
@@ -51,6 +56,8 @@ def overview(sheet: Sheet) -> Scene:
 
 def whole(sheet: Sheet, communities: Mapping[str, str]) -> Scene:
     """Every name and link, with each community as an island."""
+    from causal_cartographer.drawing.spread import islands
+
     names = sheet.ranked
     arrows = arrows_between(names, sheet.among(names))
     groups: dict[tuple[bool, str], list[int]] = {}
@@ -118,6 +125,6 @@ def _nodes(sheet: Sheet, names: Sequence[str]) -> list[Node]:
     return [node(name) for name in names]
 
 
-def _placed(nodes: Sequence[Node], points: Points) -> tuple[Node, ...]:
+def _placed(nodes: Sequence[Node], points: "Points") -> tuple[Node, ...]:
     places = points.round(1).tolist()
     return tuple(replace(node, x=x, y=y) for node, (x, y) in zip(nodes, places, strict=True))

@@ -14,7 +14,6 @@ from causal_cartographer.core.queries import Query, setting_from_json
 from causal_cartographer.core.values import Setting
 from causal_cartographer.core.walks import distances
 from causal_cartographer.errors import InputError
-from causal_cartographer.store.atlas_json_import import graph_from_json
 
 Kind: TypeAlias = Literal["counterfactual", "observation"]
 Grade: TypeAlias = Literal["exact", "assumed"]
@@ -47,6 +46,8 @@ class LabelledQuery:
     @cached_property
     def graph(self) -> Graph:
         """All that the reasoner may see."""
+        from causal_cartographer.store.atlas_json_import import graph_from_json
+
         return graph_from_json(self.query.graph, 'The "graph"')
 
     @cached_property

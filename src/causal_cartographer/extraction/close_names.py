@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 
-import numpy as np
-
 from causal_cartographer.extraction.name_guards import acronym, family, why_different
 from causal_cartographer.extraction.name_judge import LEAST_SIMILARITY
 from causal_cartographer.models.encoder import Floats
@@ -17,8 +15,7 @@ _CELLS_AT_ONCE = 4_000_000
 class Catalogue:
     """Names by `family`. A family's vectors are fetched when it is first searched, and kept."""
 
-    def __init__(self, vectors: StoredVectors, names: Iterable[str] = ()) -> None:
-        self._embed, self._prepare = vectors.embed, vectors.prepare
+    def __init__(self, names: Iterable[str]) -> None:
         self._families: defaultdict[Hashable, set[str]] = defaultdict(set)
         self._spelt_out: defaultdict[str | None, set[str]] = defaultdict(set)
         self._matrices: dict[Hashable, _Matrix] = {}
@@ -34,7 +31,7 @@ class Catalogue:
             self._families[family(name)].add(name)
             self._spelt_out[acronym(name)].add(name)
 
-    def close_pairs(self, names: Collection[str]) -> dict[Pair, float]:
+    def close_pairs(self, names: Collection[str], vectors: StoredVectors) -> dict[Pair, float]:
         """Each of `names` with those here that are like it and that no guard keeps apart."""
         by_family = defaultdict(list)
         for name in sorted(names):
@@ -43,12 +40,12 @@ class Catalogue:
         acronyms = list(self._acronyms(names))
         # In one go, since a hosted embedder would else be called for each family.
         wanted = [name for kind in by_family for name in (*by_family[kind], *self._unfetched(kind))]
-        self._prepare([*wanted, *(name for pair in acronyms for name in pair)])
-        close = {pair: _similarity(*self._embed(pair)) for pair in acronyms}
+        vectors.prepare([*wanted, *(name for pair in acronyms for name in pair)])
+        close = {pair: _similarity(*vectors.embed(pair)) for pair in acronyms}
         for kind, some in by_family.items():
             matrix = self._matrices.setdefault(kind, _Matrix())
-            matrix.extend(unfetched := self._unfetched(kind), self._embed(unfetched))
-            close.update(matrix.near(some, self._embed(some)))
+            matrix.extend(unfetched := self._unfetched(kind), vectors.embed(unfetched))
+            close.update(matrix.near(some, vectors.embed(some)))
         return {pair: value for pair, value in close.items() if not why_different(*pair)}
 
     def _has_another(self, kind: Hashable, name: str) -> bool:
@@ -70,11 +67,15 @@ class _Matrix:
     """Vectors by name, with rows to spare, so that one more seldom copies them all."""
 
     def __init__(self) -> None:
+        import numpy as np
+
         self.rows: dict[str, int] = {}
         self._names: list[str] = []
         self._vectors: Floats = np.zeros((0, 0), np.float32)
 
     def extend(self, names: Sequence[str], vectors: Floats) -> None:
+        import numpy as np
+
         if not names:
             return
         start, end = len(self._names), len(self._names) + len(names)
@@ -94,6 +95,8 @@ class _Matrix:
             self._vectors[row] = self._vectors[len(self._names)]
 
     def near(self, names: Sequence[str], vectors: Floats) -> Iterator[tuple[Pair, float]]:
+        import numpy as np
+
         known = self._vectors[: len(self._names)]
         step = max(_CELLS_AT_ONCE // len(known), 1)
         for start in range(0, len(names), step):

@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Protocol
 
-import numpy as np
-
 from causal_cartographer.core.evidence import Direction
 from causal_cartographer.core.names import name_key
 from causal_cartographer.extraction.findings import Finding, Phrase
@@ -81,6 +79,8 @@ class EnglishGate:
 def _is_english(text: str, tokens: Tokens) -> bool:
     """English has its small words, or words that the tokenizer knows whole. One small word alone
     proves little: "to" is Polish too, and "had" is Dutch."""
+    import numpy as np
+
     words = [word.of(text) for word in tokens.words]
     letters = [letter for word in words for letter in word if letter.isalpha()]
     if sum(not _LATIN.match(letter) for letter in letters) > 0.3 * len(letters):
@@ -96,6 +96,8 @@ def _is_plain(word: str) -> bool:
 
 
 def _phrase_ranges(words: list[str], tokens: Tokens, scores: Scores) -> list[tuple[int, int]]:
+    import numpy as np
+
     odds = np.exp(scores.boundary - scores.boundary.max(axis=1, keepdims=True))
     inside = list(1 - odds[:, 0] / odds.sum(axis=1) >= _IN_PHRASE)
     starts = list(odds[:, 1] > odds[:, 2])

@@ -7,8 +7,6 @@ the same download as the embeddings'. `training/train_gate.py` writes it.
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from causal_cartographer.errors import ModelUnavailableError
 from causal_cartographer.extraction.windows import Tokens
 from causal_cartographer.models.encoder import Encoder, Floats, network_file
@@ -31,6 +29,8 @@ class Scores:
 
 class GateNetwork:
     def __init__(self, weights: Path = WEIGHTS_FILE) -> None:
+        import numpy as np
+
         with np.load(weights) as file:
             self._heads = {
                 name.removeprefix("head."): file[name].astype(np.float32)
@@ -53,6 +53,8 @@ class GateNetwork:
         return Scores(causal, boundary, marks[:, :-1], marks[:, -1], self._pairs(words))
 
     def _pairs(self, words: Floats) -> Floats:
+        import numpy as np
+
         cause, effect, forward, backward = np.split(self._head("ends", words), 4, axis=-1)
         place = np.arange(len(words))
         gap = place[None] - place[:, None]

@@ -43,8 +43,8 @@ def merge_names(store: EvidenceStore, model: Model | None, vectors: StoredVector
     with collector_paused():
         changes = names.take()
         if merge is None or changes.is_whole:
-            merge = _Merge(vectors, index.indexed_keys())
-        has_lost_names = merge.propose(changes, index)
+            merge = _Merge(index.indexed_keys())
+        has_lost_names = merge.propose(changes, index, vectors)
     try:
         if model and not model.is_none:
             for verdict in _judged(merge.pending(), model):
@@ -67,17 +67,16 @@ def merge_names(store: EvidenceStore, model: Model | None, vectors: StoredVector
 class _Merge:
     """What one merge hands to the next. Its names are normalised."""
 
-    def __init__(self, vectors: StoredVectors, indexed: set[str]) -> None:
+    def __init__(self, indexed: set[str]) -> None:
         self.verdicts = Verdicts()
         self._proposals = Proposals()
-        self._vectors = vectors
         self._indexed = indexed
         self._catalogue: Catalogue | None = None
         self._in_documents: Counter[str] = Counter()
         self._in_imports: Counter[str] = Counter()
         self._read: set[str] = set()  # the names that documents have and no import has
 
-    def propose(self, changes: Changes, index: NameIndex) -> bool:
+    def propose(self, changes: Changes, index: NameIndex, vectors: StoredVectors) -> bool:
         """Bring the index and the proposed pairs up to date. Tells whether any name has gone."""
         had_read = bool(self._read)
         touched, unread = self._count(changes)
@@ -87,7 +86,7 @@ class _Merge:
         present = {n for n in touched if self._read and (n in self._read or n in self._in_imports)}
         new, gone = present - self._indexed, (touched - present) & self._indexed
         bereft = self._proposals.remove(pair for pair, _ in index.neighbours(unread | gone))
-        close = self._close_pairs(new, gone)
+        close = self._close_pairs(new, gone, vectors)
         if new or gone:
             index.index(sorted(new), gone, close)
         self._add(index.neighbours(None if changes.is_whole else bereft | (unread - gone)))
@@ -119,17 +118,19 @@ class _Merge:
         self._read |= read
         return touched, unread
 
-    def _close_pairs(self, new: set[str], gone: set[str]) -> dict[Pair, float]:
+    def _close_pairs(
+        self, new: set[str], gone: set[str], vectors: StoredVectors
+    ) -> dict[Pair, float]:
         self._indexed -= gone
         self._indexed |= new
         if self._catalogue:
             self._catalogue.update(new, gone)
         close = {}
         if read := new & self._read:
-            self._catalogue = self._catalogue or Catalogue(self._vectors, self._indexed)
-            close = self._catalogue.close_pairs(read)
+            self._catalogue = self._catalogue or Catalogue(self._indexed)
+            close = self._catalogue.close_pairs(read, vectors)
         if (imported := new - read) and (earlier := self._read - new):
-            close |= Catalogue(self._vectors, earlier).close_pairs(imported)
+            close |= Catalogue(earlier).close_pairs(imported, vectors)
         return close
 
     def _add(self, close: Iterable[tuple[Pair, float]]) -> None:

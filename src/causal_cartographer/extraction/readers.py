@@ -6,10 +6,7 @@ from typing import Literal, Protocol, TypeAlias
 from causal_cartographer.core.evidence import Document, Evidence
 from causal_cartographer.core.graph import Graph
 from causal_cartographer.errors import InputError
-from causal_cartographer.extraction.agent_reader import AgentReader
-from causal_cartographer.extraction.document_reader import DocumentReader
 from causal_cartographer.extraction.gate import EnglishGate
-from causal_cartographer.extraction.sentence_reader import SentenceReader
 from causal_cartographer.models.model import Model
 from causal_cartographer.store.vectors import StoredVectors
 
@@ -35,6 +32,10 @@ def make_reader(
     describe: bool = False,
 ) -> Reader:
     """With no name, the reader that suits the model. Only `agent` looks at the graph."""
+    from causal_cartographer.extraction.agent_reader import AgentReader
+    from causal_cartographer.extraction.document_reader import DocumentReader
+    from causal_cartographer.extraction.sentence_reader import SentenceReader
+
     name = name or ("sentence" if model.backend.is_small else "document")
     if name == "sentence":
         return SentenceReader(EnglishGate(), describe)

@@ -12,8 +12,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from causal_cartographer.core.graph import Graph, Link, Variable
 from causal_cartographer.core.names import is_generic, name_key
 from causal_cartographer.core.text import one_line
@@ -79,6 +77,8 @@ class Retriever:
         self._names = list(graph.variables)
 
     def search(self, text: str, k: int = 3, hops: int = 2, budget: int = 1000) -> Retrieval:
+        import numpy as np
+
         if not text.strip() or k < 1 or hops < 0 or budget < 1:
             raise InputError(
                 "A search needs some text, k and a budget of 1 or more, and hops of 0 or more."

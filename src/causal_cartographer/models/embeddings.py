@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Protocol
 
-import numpy as np
-
 from causal_cartographer.models.encoder import (
     MOST_TOKENS,
     SEPARATOR,
@@ -36,6 +34,8 @@ class LocalEmbedder:
     identity = "local:all-MiniLM-L6-v2"
 
     def embed(self, texts: Sequence[str]) -> Floats:
+        import numpy as np
+
         ids = [[START, *token_ids(text)[: MOST_TOKENS - 2], SEPARATOR] for text in texts]
         by_length: defaultdict[int, list[int]] = defaultdict(list)
         for row, tokens in enumerate(ids):

@@ -2,27 +2,31 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-from causal_cartographer.models.weights import hub_file, thread_limit
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 START, SEPARATOR, UNKNOWN = 101, 102, 100
 MOST_TOKENS = 256
 
-Floats = NDArray[np.float32]
+Floats: TypeAlias = "NDArray[np.float32]"
 
 
 def network_file() -> Path:
+    from causal_cartographer.models.weights import hub_file
+
     return hub_file(REPOSITORY, "onnx/model.onnx", 91_000_000)
 
 
 @cache
 def _tokenizer() -> Any:
     from tokenizers import Tokenizer
+
+    from causal_cartographer.models.weights import hub_file
 
     return Tokenizer.from_file(str(hub_file(REPOSITORY, "tokenizer.json", 1_000_000))).compile()
 
@@ -38,6 +42,8 @@ class Encoder:
     def __init__(self, network: Path | bytes) -> None:
         import onnxruntime
 
+        from causal_cartographer.models.weights import thread_limit
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = thread_limit() or 0
         options.log_severity_level = 3
@@ -48,6 +54,8 @@ class Encoder:
 
     def states(self, ids: list[list[int]], segments: list[list[int]] | None = None) -> Floats:
         """A vector for each token. The sequences must be of one length, so none is padded."""
+        import numpy as np
+
         tokens = np.array(ids, np.int64)
         inputs = {
             "input_ids": tokens,

@@ -7,18 +7,19 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
-from typing import Protocol, TypeVar
-
-from pydantic import BaseModel, ValidationError
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from causal_cartographer.errors import CartographerError, ModelError
 from causal_cartographer.models.backend import Backend, NoBackend, Reply, Request
 from causal_cartographer.models.threads import widening_map
 from causal_cartographer.models.usage import Usage, usage_of
 
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
 T = TypeVar("T")
 Item = TypeVar("Item")
-Structure = TypeVar("Structure", bound=BaseModel)
+Structure = TypeVar("Structure", bound="BaseModel")
 
 ATTEMPTS = 3
 
@@ -167,6 +168,8 @@ def _read_choice(reply: Reply, choices: tuple[str, ...]) -> Choice:
 
 
 def _read_structure(text: str, structure: type[Structure]) -> Structure:
+    from pydantic import ValidationError
+
     fenced = re.search(r"(?ms)^```(?:json)?(.*)```", text)
     try:
         return structure.model_validate_json(fenced[1] if fenced else text)

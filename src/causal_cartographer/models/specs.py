@@ -8,10 +8,7 @@ from causal_cartographer.core.file_names import expanded
 from causal_cartographer.errors import ModelSetupError
 from causal_cartographer.models.backend import Backend, NoBackend
 from causal_cartographer.models.budget import BudgetedBackend
-from causal_cartographer.models.embedded import EmbeddedBackend
 from causal_cartographer.models.embeddings import Embedder, LocalEmbedder
-from causal_cartographer.models.hosted.backend import HostedBackend
-from causal_cartographer.models.hosted.embedder import HostedEmbedder
 from causal_cartographer.models.hosted.endpoints import PROVIDERS, Endpoint, locate
 from causal_cartographer.models.options import ModelOptions
 
@@ -40,9 +37,13 @@ def make_backend(spec: str | Backend, options: ModelOptions) -> Backend:
     if spec == "none":
         return NoBackend()
     if provider == "local":
+        from causal_cartographer.models.embedded import EmbeddedBackend
+
         if options.base_url:
             log.warning("The embedded model is in use. For the server's model, add --model NAME.")
         return make_backend(EmbeddedBackend(expanded(name) if name else None), options)
+    from causal_cartographer.models.hosted.backend import HostedBackend
+
     return HostedBackend(_endpoint(spec, options, f"a model. Give {_MODELS}"), options)
 
 
@@ -52,6 +53,8 @@ def make_embedder(spec: str, options: ModelOptions) -> Embedder:
     wanted = f"an embedding model. Give {_EMBEDDINGS}"
     if spec.partition(":")[0] in ("local", "anthropic", "none"):
         raise ModelSetupError(f'"{spec}" is not {wanted}.')
+    from causal_cartographer.models.hosted.embedder import HostedEmbedder
+
     return HostedEmbedder(_endpoint(spec, options, wanted), options)
 
 

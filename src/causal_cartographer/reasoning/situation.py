@@ -11,7 +11,6 @@ from causal_cartographer.core.signs import is_number, units_agree
 from causal_cartographer.core.values import Setting
 from causal_cartographer.errors import InputError
 from causal_cartographer.reasoning.answers import Citation, Quote
-from causal_cartographer.store.atlas_json_import import graph_from_json
 
 _QUOTES_KEPT = 3
 
@@ -63,6 +62,8 @@ class Situation:
 
 def situate(graph: Graph, query: Query, pooled: bool = False) -> Situation:
     """With `pooled`, a query that names no world takes all the graph's documents as its world."""
+    from causal_cartographer.store.atlas_json_import import graph_from_json
+
     if query.graph is not None:
         graph, pooled = graph_from_json(query.graph, "The query's graph"), False
     if not query.do and query.target is None:

@@ -5,7 +5,7 @@ they roll back with the records. They do not see other programs, but SQLite's `d
 that one has written, and then every name is counted afresh.
 """
 
-import uuid
+import os
 from dataclasses import dataclass
 
 from causal_cartographer.store.database import Database
@@ -73,7 +73,7 @@ class NameLog:
 
     def set_mark(self) -> None:
         """A new one each time, so that a rollback shows."""
-        self._mark = uuid.uuid4().hex
+        self._mark = os.urandom(16).hex()
         with self._database.reading() as connection:
             connection.execute("DELETE FROM name_log_mark")
             query = "INSERT INTO name_log_mark SELECT ?, data_version FROM pragma_data_version"

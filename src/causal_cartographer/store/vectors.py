@@ -1,13 +1,15 @@
 """Embeddings kept in the atlas, so that each text is embedded once."""
 
 from collections.abc import Callable, Iterable, Sequence
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, TypeAlias
 
 from causal_cartographer.store.database import Database
 
-Floats = NDArray[np.float32]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Floats: TypeAlias = "NDArray[np.float32]"
 _AT_ONCE = 500
 
 
@@ -25,6 +27,8 @@ class StoredVectors:
         self._known: dict[str, bytes] = {}
 
     def embed(self, texts: Sequence[str]) -> Floats:
+        import numpy as np
+
         if not texts:
             return np.zeros((0, 0), np.float32)
         self.prepare(texts)
