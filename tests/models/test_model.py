@@ -141,3 +141,25 @@ def test_map_widens_when_the_back_end_does():
         return item
 
     assert list(Model(backend).map(work, range(25))) == list(range(25))
+
+
+def test_results_that_are_ready_come_together_and_none_waits_for_a_later_one():
+    backend, last_began, first_group_came = (
+        ScriptedBackend([]),
+        threading.Event(),
+        threading.Event(),
+    )
+    backend.concurrency = 2
+
+    def work(item):
+        if item == 0:
+            last_began.wait(30)
+        if item == 3:
+            last_began.set()
+            first_group_came.wait(30)
+        return item
+
+    groups = Model(backend).map_in_groups(work, range(4))
+    assert next(groups) == [0, 1, 2]
+    first_group_came.set()
+    assert list(groups) == [[3]]

@@ -1,7 +1,7 @@
 """Read documents into the atlas."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from causal_cartographer.atlas.base import AtlasBase
 from causal_cartographer.core.derive import derive
@@ -70,15 +70,21 @@ class Adding(AtlasBase):
     ) -> Iterator[Ingestion]:
         from causal_cartographer.cluster.reader import ClusterSentenceReader
         from causal_cartographer.cluster.remote import Cluster
+        from causal_cartographer.extraction.held_replies import HeldReplies
 
-        with Cluster.connect(address, self._choice, self._model.backend, spare_seats=1) as cluster:
+        with (
+            closing(HeldReplies(self._replies, self._reply_database)) as held,
+            Cluster.connect(address, self._choice, self._model.backend, spare_seats=1) as cluster,
+        ):
             vectors = self._vectors
             if cluster.can_run(self._embedder):
                 vectors = StoredVectors(self._store.database, vectors.identity, cluster.embed)
             reader = make_reader(name, self._model, self._graph_so_far, vectors, describe)
             if reader.name == ClusterSentenceReader.name:
                 reader = ClusterSentenceReader(cluster, describe)
-            yield Ingestion(self._store, self._model.served_by(cluster), reader, vectors)
+            yield Ingestion(
+                self._store, self._model.served_by(cluster, held), reader, vectors, held
+            )
 
     def _graph_so_far(self) -> Graph:
         return self.within().graph if self.exists else derive(Evidence(), Scope())

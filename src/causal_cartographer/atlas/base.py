@@ -35,7 +35,8 @@ class AtlasBase:
         shared = os.environ.get("CTG_REPLY_CACHE")
         self._reply_database = Database(expanded(shared)) if shared else database
         self._store = EvidenceStore(database)
-        self._model = Model(backend, StoredReplies(self._reply_database, shared=bool(shared)))
+        self._replies = StoredReplies(self._reply_database, shared=bool(shared))
+        self._model = Model(backend, self._replies)
         self._embedder = embedder
         self._vectors = StoredVectors(database, embedder.identity, embedder.embed)
         self._scope = Scope()

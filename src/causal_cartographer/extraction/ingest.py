@@ -1,7 +1,7 @@
 """Add documents to an atlas: load them all, read each, store each, then merge the names.
 
-Every reply is cached as it arrives and every document is one transaction, so a run may end at
-any moment, and the same run again pays only for what is missing.
+Every reply is cached as it arrives and a document is stored whole or not at all, so a run may end
+at any moment, and the same run again pays only for what is missing.
 """
 
 import time
@@ -19,6 +19,7 @@ from causal_cartographer.errors import (
     ModelUnavailableError,
     StorageError,
 )
+from causal_cartographer.extraction.held_replies import HeldReplies
 from causal_cartographer.extraction.intake import Intake, Task, kept_apart
 from causal_cartographer.extraction.merging import merge_names
 from causal_cartographer.extraction.readers import Reader
@@ -57,11 +58,17 @@ class _Reading:
 
 
 class Ingestion:
-    """One run of `add`."""
+    """One run of `add`. `held` is the model's cache, if that holds replies back."""
 
     def __init__(
-        self, store: EvidenceStore, model: Model, reader: Reader, vectors: StoredVectors
+        self,
+        store: EvidenceStore,
+        model: Model,
+        reader: Reader,
+        vectors: StoredVectors,
+        held: HeldReplies | None = None,
     ) -> None:
+        self._held = held
         self._store = store
         self._model = model.scoped()
         self._reader = reader
@@ -80,9 +87,10 @@ class Ingestion:
             total = intake.total
             try:
                 tell(AddProgress("reading", 0, total))
-                for reading in self._once_model_works(self._readings(intake, batch)):
-                    self._outcomes.append(self._keep(reading))
-                    tell(AddProgress("reading", len(self._outcomes), total, self._outcomes[-1]))
+                for readings in self._once_model_works(self._readings(intake, batch)):
+                    for outcome in self._keep_all(readings):
+                        self._outcomes.append(outcome)
+                        tell(AddProgress("reading", len(self._outcomes), total, outcome))
                 tell(AddProgress("merging", total, total))
                 judge = None if self._model.is_none else self._model
                 pending = merge_names(self._store, judge, self._vectors)
@@ -122,11 +130,14 @@ class Ingestion:
     def _is_agent(self) -> bool:
         return self._reader.name == "agent"
 
-    def _readings(self, intake: Intake, batch: Batch) -> Iterator[_Reading]:
-        """After a stop, the documents that were in hand and got finished are still given."""
+    def _readings(self, intake: Intake, batch: Batch) -> Iterator[list[_Reading]]:
+        """Those that are ready come together. After a stop, the documents that were in hand and
+        got finished are still given."""
         tasks = takewhile(lambda _: self._stop is None, self._tasks(intake, batch))
-        results = map(self._read, tasks) if self._is_agent else self._model.map(self._read, tasks)
-        yield from filter(None, results)
+        in_turn = ([self._read(task)] for task in tasks)
+        for group in in_turn if self._is_agent else self._model.map_in_groups(self._read, tasks):
+            if readings := list(filter(None, group)):
+                yield readings
         if self._stop:
             raise self._stop
 
@@ -145,32 +156,40 @@ class Ingestion:
             return None
         return _Reading(task, evidence, seconds=time.perf_counter() - started)
 
-    def _once_model_works(self, readings: Iterator[_Reading]) -> Iterator[_Reading]:
+    def _once_model_works(self, groups: Iterator[list[_Reading]]) -> Iterator[list[_Reading]]:
         """Hold back the first documents if they needed no call. They cost nothing to read again,
         and a missing key, found at the first call, must leave the atlas as it was."""
         held: list[_Reading] = []
         try:
-            for reading in readings:
-                held.append(reading)
+            for readings in groups:
+                held += readings
                 usage = self._model.usage
-                has_answered = usage.calls or usage.cached_calls or reading.error
+                has_answered = usage.calls or usage.cached_calls or any(r.error for r in readings)
                 if has_answered or len(held) > _MOST_HELD_BACK:
                     break
         except BudgetError:
-            yield from held
+            yield held
             raise
-        yield from held
-        yield from readings
+        yield held
+        yield from groups
+
+    def _keep_all(self, readings: list[_Reading]) -> list[Outcome]:
+        """In one transaction, so that the disk does not set the pace of a fast run."""
+        if not any(reading.task.needs_reading for reading in readings):
+            return list(map(self._keep, readings))
+        with self._store.database.writing():
+            if self._held:
+                self._held.write()
+            return list(map(self._keep, readings))
 
     def _keep(self, reading: _Reading) -> Outcome:
         task = reading.task
         if not task.needs_reading:
             return Outcome(task.document.id, "unchanged", task.document.title, message=task.message)
-        with self._store.database.writing():
-            reading = self._clear_of_other_writers(reading)
-            if reading.evidence is None:
-                return self._keep_failure(reading)
-            return self._keep_evidence(reading, reading.evidence, draft_of(task.document))
+        reading = self._clear_of_other_writers(reading)
+        if reading.evidence is None:
+            return self._keep_failure(reading)
+        return self._keep_evidence(reading, reading.evidence, draft_of(task.document))
 
     def _clear_of_other_writers(self, reading: _Reading) -> _Reading:
         """Another program may have given the id to another text while this one was read."""

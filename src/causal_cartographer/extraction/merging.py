@@ -47,9 +47,11 @@ def merge_names(store: EvidenceStore, model: Model | None, vectors: StoredVector
         has_lost_names = merge.propose(changes, index, vectors)
     try:
         if model and not model.is_none:
-            for verdict in _judged(merge.pending(), model):
-                index.remember(verdict)
-                merge.verdicts.put((verdict.first, verdict.second), verdict)
+            for verdicts in _judged(merge.pending(), model):
+                with store.database.writing():
+                    for verdict in verdicts:
+                        index.remember(verdict)
+                        merge.verdicts.put((verdict.first, verdict.second), verdict)
     finally:
         changed = merge.verdicts.take_changed()
         with store.database.writing():
@@ -143,7 +145,7 @@ def _unasked(pair: Pair) -> Verdict:
     return Verdict(*pair, True, 1.0) if has_same_words(*pair) else Verdict(*pair, None)
 
 
-def _judged(pending: dict[Pair, float], model: Model) -> Iterator[Verdict]:
+def _judged(pending: dict[Pair, float], model: Model) -> Iterator[list[Verdict]]:
     def ask(pair: Pair) -> Verdict:
         try:
             return judge(*pair, pending[pair], model)
@@ -153,4 +155,4 @@ def _judged(pending: dict[Pair, float], model: Model) -> Iterator[Verdict]:
 
     if len(pending) >= _WORTH_MENTIONING:
         log.info("Judging %d pairs of similar names.", len(pending))
-    return model.map(ask, pending)
+    return model.map_in_groups(ask, pending)

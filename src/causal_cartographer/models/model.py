@@ -22,6 +22,7 @@ Item = TypeVar("Item")
 Structure = TypeVar("Structure", bound="BaseModel")
 
 ATTEMPTS = 3
+_LARGEST_GROUP = 100
 
 
 class ReplyCache(Protocol):
@@ -68,10 +69,10 @@ class Model:
         child._check = check
         return child
 
-    def served_by(self, backend: Backend) -> "Model":
-        """The same model, cache and counts, with the calls made through another back end."""
+    def served_by(self, backend: Backend, cache: ReplyCache) -> "Model":
+        """The same model and counts, reached through another back end and cache."""
         child = self.scoped()
-        child.backend = backend
+        child.backend, child._cache = backend, cache
         return child
 
     def ask(self, request: Request, parse: Callable[[str], T]) -> T:
@@ -94,6 +95,23 @@ class Model:
             yield from map(work, items)
         else:
             yield from widening_map(work, items, lambda: self.backend.concurrency)
+
+    def map_in_groups(self, work: Callable[[Item], T], items: Iterable[Item]) -> Iterator[list[T]]:
+        """Like `map`, with the results that are ready given together, to be stored in one go."""
+        finished: set[int] = set()
+
+        def noted(numbered: tuple[int, Item]) -> T:
+            result = work(numbered[1])
+            finished.add(numbered[0])
+            return result
+
+        group: list[T] = []
+        for place, result in enumerate(self.map(noted, enumerate(items))):
+            finished.remove(place)
+            group.append(result)
+            if place + 1 not in finished or len(group) == _LARGEST_GROUP:
+                yield group
+                group = []
 
     def _valid_reply(self, request: Request, read: Callable[[Reply], T]) -> T:
         key = _cache_key(self.backend.identity, request)

@@ -1,0 +1,51 @@
+"""Cache replies many to a commit. A commit waits for the disk, and a cluster answers faster."""
+
+import threading
+import time
+
+from causal_cartographer.models.model import ReplyCache
+from causal_cartographer.store.database import Database
+
+_SECONDS = 1.0
+
+
+class HeldReplies:
+    """Holds a reply back only if others were written within the last second. So a kill loses at
+    most a second's worth of replies, and any other end loses none."""
+
+    def __init__(self, cache: ReplyCache, database: Database) -> None:
+        self._cache, self._database = cache, database
+        self._held: dict[str, dict[str, str]] = {}
+        self._due = 0.0
+        self._is_closed = False
+        self._lock = threading.Lock()
+
+    def get(self, key: str, world: str) -> str | None:
+        with self._lock:
+            reply = next(iter(self._held.get(key, {}).values()), None)
+        if reply is None:
+            return self._cache.get(key, world)
+        if world:
+            self.put(key, world, reply)  # it must outlive the document that first asked
+        return reply
+
+    def put(self, key: str, world: str, reply: str) -> None:
+        with self._lock:
+            self._held.setdefault(key, {})[world] = reply
+            if is_due := self._is_closed or time.monotonic() >= self._due:
+                self._due = time.monotonic() + _SECONDS
+        if is_due:
+            self.write()
+
+    def write(self) -> None:
+        """Call it before a document is stored, since that files the replies about it."""
+        if self._held:
+            with self._database.writing(), self._lock:
+                for key, by_world in self._held.items():
+                    for world, reply in by_world.items():
+                        self._cache.put(key, world, reply)
+                self._held = {}
+
+    def close(self) -> None:
+        self._is_closed = True
+        self.write()
