@@ -25,14 +25,16 @@ def longest_chains(graph: Graph, most: int) -> list[list[str]]:
             following[name] = max(finished, key=length.__getitem__)
         length[name] = length[following[name]] + 1 if finished else 0
     chains: list[list[str]] = []
-    used: set[str] = set()
+    used: dict[str, int] = {}  # how many variables of the chain from each are in one taken already
     for name in sorted(following, key=lambda name: (-length[name], name)):
         if len(chains) == most:
             break
-        chain = [name]
-        while chain[-1] in following and name not in used:
-            chain.append(following[chain[-1]])
-        if len(chain) > 1 and 2 * len(used.intersection(chain)) <= len(chain):
+        if 2 * used.get(name, 0) <= length[name] + 1:
+            chain = [name]
+            while chain[-1] in following:
+                chain.append(following[chain[-1]])
             chains.append(chain)
-            used.update(chain)
+            used.update({each: length[each] + 1 for each in chain})
+            for each, after in following.items():  # each comes after the one that it leads to
+                used[each] = max(used.get(each, 0), used.get(after, 0))
     return chains

@@ -13,7 +13,7 @@ from typing import Protocol
 from causal_cartographer.core.evidence import Direction
 from causal_cartographer.core.names import name_key
 from causal_cartographer.extraction.findings import Finding, Phrase
-from causal_cartographer.extraction.gate_network import GateNetwork, Scores
+from causal_cartographer.extraction.gate_network import GateNetwork, Scores, shipped_network
 from causal_cartographer.extraction.name_guards import is_measure, why_different
 from causal_cartographer.extraction.odds import to_probability
 from causal_cartographer.extraction.sentences import Span
@@ -58,7 +58,7 @@ class EnglishGate:
         if not tokens.fits or not _is_english(text, tokens):
             return None
         with self._loading:
-            self._network = self._network or GateNetwork()
+            self._network = self._network or shipped_network()
         scores = self._network.score(tokens)
         phrases = {
             (start, end): _phrase(tokens, scores, start, end)

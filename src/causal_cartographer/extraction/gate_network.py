@@ -5,6 +5,7 @@ the same download as the embeddings'. `training/train_gate.py` writes it.
 """
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from causal_cartographer.errors import ModelUnavailableError
@@ -69,6 +70,12 @@ class GateNetwork:
     def _head(self, name: str, inputs: Floats) -> Floats:
         outputs: Floats = inputs @ self._heads[f"{name}.weight"].T + self._heads[f"{name}.bias"]
         return outputs
+
+
+@cache
+def shipped_network() -> GateNetwork:
+    """One for the process: building it takes longer than all else in adding a document."""
+    return GateNetwork()
 
 
 def _tuned_network(moves: dict[str, Floats]) -> bytes:
