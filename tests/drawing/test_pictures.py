@@ -7,6 +7,9 @@ import pytest
 from defusedxml import ElementTree
 from matplotlib.image import imread
 
+from causal_cartographer.drawing.dot_views import coloured
+from causal_cartographer.drawing.picture import place_labels
+from causal_cartographer.drawing.scene import Arrow, Node, Scene
 from support import atlas_json
 from support.exploring import MARKUP, ODD, OIL, TEXTS
 
@@ -45,6 +48,25 @@ def test_png_of_the_whole_map_has_both_signs_colours(ctg):
     above_key = imread(io.BytesIO(Path("map.PNG").read_bytes()))[:-150, :, :3]
     for colour in ((0x2A, 0x6F, 0xB5), (0xC4, 0x56, 0x0F)):
         assert (abs(above_key * 255 - colour).max(axis=2) < 2).sum() > 50
+
+
+def column_of_dots(*names):
+    nodes = tuple(Node(name, (name,), 0, 100 * row, 20, 20) for row, name in enumerate(names))
+    arrows = tuple(Arrow(end, 1, -1, 1, False, False) for end in (0, 2))
+    return Scene("dots", "Dots", "variables", nodes, arrows)
+
+
+def test_a_label_does_not_hide_the_heads_of_arrows_from_above_and_below():
+    scene = column_of_dots("rates", "loan demand", "doubt")
+    left, top, _, bottom = place_labels(scene)[scene.nodes[1]]
+    assert left > 10 and top < 100 < bottom
+
+
+def test_the_legend_names_each_colour_after_a_dot_that_is_on_show():
+    groups = {"spending": "auto sales", "credit": "auto sales", "wages": "wages"}
+    scene = coloured(column_of_dots("spending", "wages", "credit"), groups)
+    assert scene.legend == ("spending", "wages")
+    assert [node.group for node in scene.nodes] == [0, 1, 0]
 
 
 @pytest.mark.parametrize("atlas", [atlas_json()], indirect=True)

@@ -162,5 +162,6 @@ def format_for(path: str | os.PathLike[str], format: str | None) -> str:
     suffix = Path(name).suffix.lower().lstrip(".")
     format = format or (suffix if suffix in FORMATS else graph_formats.format_by_suffix(name))
     if format is None:
-        raise InputError(f"The name {path} does not tell a format. Give --format.")
+        formats = ", ".join(FORMATS)
+        raise InputError(f"The name {path} does not tell a format. Give --format: {formats}.")
     return graph_formats.checked_format(format, FORMATS)

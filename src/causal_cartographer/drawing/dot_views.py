@@ -69,11 +69,15 @@ def whole(sheet: Sheet, communities: Mapping[str, str]) -> Scene:
 
 
 def coloured(scene: Scene, groups: Mapping[str, str]) -> Scene:
-    """Give a colour to each of the groups that have the most of the scene's nodes."""
+    """Give a colour to each of the groups that have the most of the scene's nodes. A group whose
+    name is not on show goes by its most prominent member that is."""
     sizes = Counter(groups[node.name] for node in scene.nodes if node.name in groups)
     legend = {label: number for number, (label, _) in enumerate(sizes.most_common(COLOURS))}
     nodes = (replace(node, group=legend.get(groups.get(node.name, ""))) for node in scene.nodes)
-    return replace(scene, nodes=tuple(nodes), legend=tuple(legend))
+    shown = {node.name for node in scene.nodes}
+    leaders = {groups.get(node.name): node.name for node in reversed(scene.nodes)}
+    names = (label if label in shown else leaders[label] for label in legend)
+    return replace(scene, nodes=tuple(nodes), legend=tuple(names))
 
 
 def arrows_between(names: Sequence[str], links: Sequence[Link]) -> tuple[Arrow, ...]:

@@ -5,6 +5,9 @@ import math
 import textwrap
 import threading
 import warnings
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
 from typing import Any, TypeAlias
 
 import matplotlib as mpl
@@ -70,8 +73,8 @@ class _Picture:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         boxes = [_extent(node) for node in scene.nodes] or [(0, 0, 0, 0)]
-        if scene.style == "dots":
-            boxes += [_label_box(node, side) for node in scene.nodes for side in (1, -1)]
+        labels = place_labels(scene) if scene.style == "dots" else {}
+        boxes += labels.values()
         boxes += [(x, y, x, y) for arrow in scene.arrows for x, y in arrow.curve]
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         width = max(_LEAST_WIDTH, max(rights) - min(lefts)) + 2 * _MARGIN
@@ -86,7 +89,7 @@ class _Picture:
         self._heading(heading, left + _MARGIN, top + _MARGIN)
         self._arrows()
         if scene.style == "dots":
-            self._dots()
+            self._dots(labels)
         else:
             for node in scene.nodes:
                 self._box(node)
@@ -124,24 +127,13 @@ class _Picture:
             path = Path.make_compound_path(*shapes)
             self.axes.add_artist(PathPatch(path, fc=colour, lw=0, alpha=alpha))
 
-    def _dots(self) -> None:
-        nodes = self.scene.nodes
-        downward = [0.0] * len(nodes)  # a label goes on the side that fewer arrows come from
-        for arrow in self.scene.arrows:
-            cause, effect = nodes[arrow.cause], nodes[arrow.effect]
-            steepness = math.sin(math.atan2(effect.y - cause.y, effect.x - cause.x)) ** 3
-            downward[arrow.cause] += steepness
-            downward[arrow.effect] -= 2 * steepness
-        taken: list[_Box] = []
-        ground = {"fc": "white", "lw": 0, "pad": 1, "alpha": 0.8}
-        for number, node in enumerate(nodes):
+    def _dots(self, labels: Mapping[Node, _Box]) -> None:
+        for node in self.scene.nodes:
             colour = _RULE if node.group is None else _GROUPS[node.group]
             self.axes.add_artist(Circle((node.x, node.y), node.width / 2, fc=colour, ec="white"))
-            sides = (-1, 1) if downward[number] > 0 else (1, -1)
-            boxes = (_label_box(node, side) for side in sides if number < _MOST_LABELS)
-            if box := next((b for b in boxes if not any(_overlap(b, t) for t in taken)), None):
-                taken.append(box)
-                self._text(node.x, (box[1] + box[3]) / 2, "\n".join(node.lines), bbox=ground)
+        ground = {"fc": "white", "lw": 0, "pad": 1, "alpha": 0.8}
+        for node, (left, top, right, bottom) in labels.items():
+            self._text((left + right) / 2, (top + bottom) / 2, "\n".join(node.lines), bbox=ground)
 
     def _box(self, node: Node) -> None:
         left, top, _, bottom = _extent(node)
@@ -199,11 +191,41 @@ def _extent(node: Node) -> _Box:
     return node.x - across, node.y - down, node.x + across, node.y + down
 
 
-def _label_box(dot: Node, side: int) -> _Box:
-    """Below the dot if `side` is 1, and above it if -1."""
+def place_labels(scene: Scene) -> dict[Node, _Box]:
+    """A box for each dot that there is room to label, the earlier dots first. It keeps off the
+    heads of the dot's arrows, which carry their signs, and then off their tails."""
+    heads: defaultdict[int, list[_Box]] = defaultdict(list)
+    tails: defaultdict[int, list[_Box]] = defaultdict(list)
+    for arrow in scene.arrows:
+        curve = _bowed(scene.nodes[arrow.cause], scene.nodes[arrow.effect])
+        heads[arrow.effect].append(_end_of(curve[-1], curve[-2]))
+        tails[arrow.cause].append(_end_of(curve[0], curve[1]))
+
+    def covered(number: int, box: _Box) -> list[int]:
+        return [sum(_overlap(box, end) for end in ends[number]) for ends in (heads, tails)]
+
+    placed: dict[Node, _Box] = {}
+    for number, node in enumerate(scene.nodes[:_MOST_LABELS]):
+        places = sorted(_places_for(node), key=partial(covered, number))
+        free = (box for box in places if not any(_overlap(box, b) for b in placed.values()))
+        if box := next(free, None):
+            placed[node] = box
+    return placed
+
+
+def _end_of(tip: Point, towards: Point) -> _Box:
+    """The room that an arrow's head takes at one end of its curve."""
+    step = complex(*towards) - complex(*tip)
+    middle = complex(*tip) + 5 * step / (abs(step) or 1)
+    return middle.real - 5, middle.imag - 5, middle.real + 5, middle.imag + 5
+
+
+def _places_for(dot: Node) -> list[_Box]:
+    """Below the dot, above it, to its right and to its left."""
     across, down = CHARACTER_WIDTH * max(map(len, dot.lines)) / 2, LINE_HEIGHT * len(dot.lines) / 2
-    middle = dot.y + side * (dot.height / 2 + down + 3)
-    return dot.x - across, middle - down, dot.x + across, middle + down
+    aside, away = dot.width / 2 + across + 3, dot.height / 2 + down + 3
+    middles = ((dot.x + x, dot.y + y) for x, y in ((0, away), (0, -away), (aside, 0), (-aside, 0)))
+    return [(x - across, y - down, x + across, y + down) for x, y in middles]
 
 
 def _overlap(a: _Box, b: _Box) -> bool:

@@ -48,7 +48,8 @@ export class MapCanvas {
 
   fit() {
     const isDots = this.scene.style === "dots";
-    const margins = isDots ? [Math.min(72, this.camera.width / 9), 46] : [20, 20];
+    const aside = Math.min(isDots ? 72 : 52, this.camera.width / 9); // clear of the zoom buttons
+    const margins = [aside, isDots ? 46 : 20];
     this.move((camera) => camera.fit(boundsOf(this.scene), margins, isDots ? 1.3 : 1.1));
     this.#isFitted = true;
   }
