@@ -179,6 +179,13 @@ def test_a_model_that_is_down_fails_the_job_with_its_reason(imported):
     assert (job["state"], job["error"]) == ("failed", "No key.")
 
 
+def test_a_bug_fails_the_job_and_the_log_says_where(imported, caplog):
+    client = serve(imported(OIL, ScriptedBackend(lambda _: KeyError("odd"))))
+    job = finished(client, "answers", client.post("whatif", json=ASKED).json())
+    assert job["state"] == "failed" and "KeyError('odd')" in job["error"]
+    assert "< model.py:" in caplog.messages[-1]
+
+
 def test_typed_questions_are_understood(imported):
     client = serve(imported(OIL, ScriptedBackend(bearish)))
 

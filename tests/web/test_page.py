@@ -183,7 +183,7 @@ def test_a_whatif_previews_then_streams_and_can_be_cancelled_and_shared(page, se
     expect(page.get_by_text("The model is at work")).to_be_visible()
     expect(page.locator(".step")).to_have_count(1)
     press(page, "Cancel")
-    expect(page.get_by_text("Stopping after this step")).to_be_visible()
+    expect(page.get_by_text("Stopping…")).to_be_visible()
     go_on.set()
     expect(page.get_by_text("Cancelled.")).to_be_visible()
     press(page, "Run the model")
@@ -261,6 +261,15 @@ def test_a_dropped_file_starts_an_atlas_and_shows_progress(page, serve, monkeypa
     go_on.set()
     expect(page.locator("#panel h2")).to_have_text("1 document")
     on_canvas(page, "yields")
+
+
+def test_a_chosen_report_can_be_read_section_by_section(page, serve, monkeypatch):
+    reading.use_line_reader(monkeypatch)
+    Path("farms.md").write_text("## North\nRain raised yields.\n## South\nHeat raised costs.")
+    page.goto(serve(Atlas.open("new.atlas", reading.backend())) + "#tab=documents")
+    page.get_by_label("Make a document of each section").check()
+    page.get_by_label("Files to add").set_input_files("farms.md")
+    expect(page.locator("#panel h2")).to_have_text("2 documents")
 
 
 def test_filters_and_analysis(page, serve, imported, faults):

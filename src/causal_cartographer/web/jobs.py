@@ -3,7 +3,9 @@
 import logging
 import secrets
 import threading
+import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
@@ -89,5 +91,11 @@ class Jobs(Generic[AnyJob]):
         except CartographerError as error:
             self._update(key, state="failed", error=str(error))
         except Exception as error:
-            log.exception("A job failed: %r", error)
+            # A front may show the message alone, so it says where.
+            log.exception("A job failed: %r, in %s", error, _place_of(error))
             self._update(key, state="failed", error=f"An unexpected error stopped it: {error!r}")
+
+
+def _place_of(error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    return " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(frames))

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, UploadFile
 
 from causal_cartographer.atlas.fronts import interruptible
-from causal_cartographer.documents.inputs import Upload
+from causal_cartographer.documents.inputs import FileOptions, Upload
 from causal_cartographer.extraction.reports import AddProgress, Outcome
 from causal_cartographer.web.jobs import Job, Jobs, Report
 from causal_cartographer.web.shared import Served
@@ -36,8 +36,9 @@ Readings = Annotated[Jobs[Reading], Depends(_readings)]
 
 
 @router.post("/uploads", status_code=202)
-def upload(atlas: Served, jobs: Readings, files: list[UploadFile]) -> Reading:
-    """Start reading files into the atlas. One upload runs at a time."""
+def upload(atlas: Served, jobs: Readings, files: list[UploadFile], split: bool = False) -> Reading:
+    """Start reading files into the atlas. One upload runs at a time. `split` makes a document of
+    each section of a report."""
     uploads = [
         Upload(PureWindowsPath(f.filename or "").name or "upload", f.file.read()) for f in files
     ]
@@ -52,7 +53,9 @@ def upload(atlas: Served, jobs: Readings, files: list[UploadFile]) -> Reading:
             lists = {"outcomes": outcomes[-_OUTCOMES_KEPT:], "problems": problems[:_OUTCOMES_KEPT]}
             report(stage=step.stage, done=step.done, total=step.total, **lists)
 
-        return {"summary": str(interruptible(atlas, report).add(uploads, progress=tell))}
+        options = FileOptions(split=split)
+        added = interruptible(atlas, report).add(uploads, options=options, progress=tell)
+        return {"summary": str(added)}
 
     return jobs.start(Reading(), read)
 

@@ -33,7 +33,7 @@ function question() {
 const cancel = (job) => server.remove(`answers/${job.id}`).catch(complain);
 
 function working(job, text) {
-  const words = job.state === "cancelling" ? "Stopping after this step…" : text;
+  const words = job.state === "cancelling" ? "Stopping…" : text;
   return h(
     "div.line",
     h("span.grow", waiting(words)),

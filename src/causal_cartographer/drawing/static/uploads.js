@@ -1,6 +1,6 @@
 // Adding documents, by dropping them on the page or choosing them, and how the reading goes.
 
-import { button, byId, failure, fill, h, longList, note, tag, waiting } from "./dom.js";
+import { button, byId, checkbox, failure, fill, h, longList, note, tag, waiting } from "./dom.js";
 import * as route from "./route.js";
 import * as server from "./server.js";
 import { complain, toast } from "./toast.js";
@@ -13,6 +13,8 @@ const input = h("input", {
   "aria-label": "Files to add",
 });
 const progress = h("div.progress", { "aria-live": "polite" });
+
+let split = false;
 
 export const chooseFiles = () => input.click();
 
@@ -27,6 +29,7 @@ export const uploadBox = h(
     chooseFiles,
     "dropzone",
   ),
+  checkbox("Make a document of each section of a report", split, (on) => (split = on)),
   progress,
 );
 
@@ -80,7 +83,7 @@ async function upload(files) {
   route.go({ tab: "documents", cause: null, effect: null });
   fill(progress, waiting(`Sending ${counted(files.length, "file")}…`));
   await server
-    .post("uploads", body)
+    .post("uploads", body, { split })
     .then(watch)
     .catch((error) => fill(progress, failure(error)));
 }
@@ -92,7 +95,7 @@ async function watch(job) {
 }
 
 function stage({ state, stage: name, done, total }) {
-  if (state === "cancelling") return "Stopping after this document…";
+  if (state === "cancelling") return "Stopping…";
   if (name === "reading") return `Reading document ${Math.min(done + 1, total)} of ${total}…`;
   return name === "merging" ? "Merging names…" : "Opening the files…";
 }
