@@ -81,8 +81,8 @@ def check_explorer(ctg: Path) -> None:
                 require(
                     served == (PACKAGE / "drawing/static" / name).read_bytes(), f"{name} differs"
                 )
-            outcome = json.loads(fetch(f"{address}api/preview", QUESTION))
-            require("lower" in outcome["conclusion"], f"the explorer gave {outcome['conclusion']}")
+            verdict = json.loads(fetch(f"{address}api/preview", QUESTION))["verdict"]
+            require(verdict["answer"]["change"] == "lower", f"the explorer gave {verdict}")
         finally:
             server.terminate()
 

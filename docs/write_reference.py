@@ -1,5 +1,6 @@
 """Write docs/reference.md from the commands' help and the library's signatures."""
 
+import dataclasses
 import inspect
 import re
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from typing import Any
 
 import typer
 
+import causal_cartographer
 from causal_cartographer import Atlas
 from causal_cartographer.cli import build_app
 
@@ -27,14 +29,19 @@ def panel(parameter: Any) -> str | None:
     return getattr(parameter, "rich_help_panel", None)
 
 
+def choices(parameter: Any) -> str:
+    listed = parameter.type_descriptor.choices
+    return f" One of {', '.join(f'`{each}`' for each in listed)}." if listed else ""
+
+
 def table(parameters: list[Any]) -> list[str]:
     rows = []
-    for each in parameters:
+    for each in (each for each in parameters if not each.hidden):
         is_option = each.param_type_name == "option"
         name = ", ".join(each.opts) if is_option else each.name.upper()
         default = "" if each.default in (None, False, (), []) else f" Default: `{each.default}`."
         variable = f" Also `{each.envvar}`." if each.envvar else ""
-        meaning = f"{each.help or ''}{default}{variable}".replace("|", "\\|").strip()
+        meaning = f"{each.help or ''}{choices(each)}{default}{variable}".replace("|", "\\|").strip()
         rows.append(f"| `{name}` | {meaning} |")
     return ["| Argument or option | Meaning |", "| --- | --- |", *rows, ""] if rows else []
 
@@ -67,6 +74,25 @@ def library_lines() -> Iterator[str]:
         )
 
 
+def type_lines() -> Iterator[str]:
+    for name in sorted(set(causal_cartographer.__all__) - {"Atlas"}):
+        kind = getattr(causal_cartographer, name)
+        about = inspect.cleandoc(kind.__doc__ or "")
+        yield from (f"### {name}", "")
+        if about and not about.startswith(f"{name}("):  # which is what a dataclass makes up
+            yield from (about, "")
+        if dataclasses.is_dataclass(kind):
+            fields = [field.name for field in dataclasses.fields(kind)]
+            others = [
+                f"{each}()" if callable(member) else each
+                for each, member in vars(kind).items()
+                if each not in fields and not each.startswith("_")
+            ]
+            yield from (f"Members: {', '.join(f'`{each}`' for each in [*fields, *others])}.", "")
+        else:
+            yield from (f"A kind of `{kind.__base__.__name__}`.", "")
+
+
 def reference() -> str:
     head = [
         "# Reference",
@@ -74,9 +100,9 @@ def reference() -> str:
         "`python docs/write_reference.py` writes this page from the code.",
         "",
     ]
-    return "\n".join(
-        [*head, "## Commands", "", *command_lines(), "## Library", "", *library_lines()]
-    )
+    parts = {"Commands": command_lines, "Library": library_lines, "Types and errors": type_lines}
+    body = (line for title, lines in parts.items() for line in (f"## {title}", "", *lines()))
+    return "\n".join([*head, *body])
 
 
 if __name__ == "__main__":

@@ -68,7 +68,9 @@ def split(
 
 
 @command(edit)
-def rename(run: Run, name: Name, new_name: str) -> None:
+def rename(
+    run: Run, name: Name, new_name: Annotated[str, typer.Argument(help="What to call it.")]
+) -> None:
     """Call a variable something else. Its old name stays as an alias."""
     _report(run, run.atlas.edit_rename(name, new_name))
 
