@@ -94,7 +94,7 @@ def size_and_hub(graph: Path) -> tuple[int, str]:
 
 
 def add_examples(original: Path, model: str) -> tuple[list[Cost], int]:
-    """What each article cost, and the calls that were not cached."""
+    """What each article cost, then the graph, and the calls that were not cached."""
     from causal_cartographer import Atlas, Upload
 
     copy = shutil.copyfile(original, original.with_suffix(".added"))
@@ -105,11 +105,17 @@ def add_examples(original: Path, model: str) -> tuple[list[Cost], int]:
             started = time.process_time()
             if not atlas.add(Upload("article.jsonl", article)).ok:
                 raise SystemExit("The model could not read an article.")
-            peak = megabytes(resource.getrusage(resource.RUSAGE_SELF))
-            costs.append(Cost(time.process_time() - started, peak))
+            costs.append(cost_since(started))
+        started = time.process_time()
+        _ = atlas.graph
+        costs.append(cost_since(started))
         calls = atlas.usage.calls
     copy.unlink()
     return costs, calls
+
+
+def cost_since(started: float) -> Cost:
+    return Cost(time.process_time() - started, megabytes(resource.getrusage(resource.RUSAGE_SELF)))
 
 
 def apart(work: Callable[..., Any], *arguments: object) -> Any:
@@ -123,7 +129,10 @@ def megabytes(usage: resource.struct_rusage) -> float:
 
 
 def ctg(atlas: Path, *arguments: object) -> Cost:
-    command = [*map(str, arguments), "--atlas", str(atlas), "--model", "none"]
+    return process(*map(str, arguments), "--atlas", str(atlas), "--model", "none")
+
+
+def process(*command: str) -> Cost:
     with subprocess.Popen(
         [sys.executable, "-m", "causal_cartographer", *command], stdout=subprocess.DEVNULL
     ) as child:
@@ -157,10 +166,11 @@ def measure(graph: Path, hub: str, folder: Path, options: argparse.Namespace) ->
         costs[name] = min(run() for _ in range(options.repeats))
     if options.model != "none":
         for _ in range(2):
-            (first, *later), calls = apart(add_examples, atlas, options.model)
+            (first, *later, derived), calls = apart(add_examples, atlas, options.model)
         if calls:
             raise SystemExit(f"{calls} replies were not cached, so the model would be timed too.")
         costs |= {"add, the first": first, "add, the slowest after it": max(later)}
+        costs["the graph, derived after that"] = derived
     return costs
 
 
@@ -202,6 +212,8 @@ def main() -> None:
             print(f"Measuring {size:,} variables...", file=sys.stderr)
             results.append((size, measure(graph, hub, folder, options)))
     report(results)
+    seconds = min(process("--help").seconds for _ in range(options.repeats))
+    print(f"\nctg --help: {seconds:.2f} CPU seconds")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from causal_cartographer import Atlas, Document
 from causal_cartographer.errors import ModelError
 from causal_cartographer.extraction.proposals import NEAREST
-from support import ScriptedBackend, atlas_json
+from support import ScriptedBackend, WordEmbedder, atlas_json
 
 pytestmark = pytest.mark.usefixtures("pattern_gate")
 
@@ -80,6 +80,22 @@ def test_a_document_that_goes_leaves_no_word_in_the_file(how):
         else:
             atlas.add(Document("w", "Higher rain cut picnics."), replace=True)
         assert not any(word in atlas.path.read_bytes() for word in (b"zebra", b"quagga"))
+
+
+def test_the_names_of_other_documents_are_not_embedded_again_after_a_removal():
+    class Counting(WordEmbedder):
+        def embed(self, texts):
+            embedded.extend(texts)
+            return super().embed(texts)
+
+    embedded = []
+    with new_atlas() as atlas:
+        atlas.add(document("rain", NAMES[0]), Document("w", "Higher snow cut picnics."))
+        atlas.search("oil")
+        atlas.remove("w")
+    with Atlas.open(atlas.path, "none", embeddings=Counting()) as atlas:
+        assert len(atlas.search("oil").hits) == 2
+    assert embedded == ["oil"]
 
 
 def test_names_that_differ_in_their_light_words_are_left_to_the_model():

@@ -1,14 +1,21 @@
 """Read and write an atlas's evidence. Each method is one transaction."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import product
 
 from causal_cartographer.core.evidence import Definition, Edit, Evidence, Source
 from causal_cartographer.core.garbage import collector_paused
+from causal_cartographer.core.names import name_key
 from causal_cartographer.store import rows
 from causal_cartographer.store.database import Database
 from causal_cartographer.store.reply_cache import forget_replies
+
+_NAMES_OF_WORLD = """
+    SELECT cause FROM claims WHERE world = ?1 UNION SELECT effect FROM claims WHERE world = ?1
+    UNION SELECT name FROM definitions WHERE world = ?1
+"""
 
 
 class EvidenceStore:
@@ -73,21 +80,21 @@ class EvidenceStore:
             stored = self.source(document.id)
             if stored and stored.document.digest != document.digest:
                 forget_replies(connection, document.id, but=draft)
-                _forget_shared(connection)
+                _forget_shared(connection, [document.id])
             connection.execute("DELETE FROM worlds WHERE id = ?", (superseded,))
             forget_replies(connection, superseded, but=draft)
             self.save(evidence)
             refile = "UPDATE OR REPLACE replies SET world = ? WHERE world = ?"
             connection.execute(refile, (document.id, draft))
 
-    def remove(self, worlds: Iterable[str]) -> None:
-        """Delete documents with their records and cached replies. Replies that belong to no one
-        document, and stored vectors, go too, as they may hold its words."""
+    def remove(self, worlds: Collection[str]) -> None:
+        """Delete documents with their records, their cached replies and all that may hold their
+        words."""
         with self.changing() as connection:
+            _forget_shared(connection, worlds)
             for world in worlds:
                 connection.execute("DELETE FROM worlds WHERE id = ?", (world,))
                 forget_replies(connection, world)
-            _forget_shared(connection)
 
     def edits(self) -> list[Edit]:
         with self.database.reading() as connection:
@@ -103,6 +110,17 @@ class EvidenceStore:
             )
 
 
-def _forget_shared(connection: sqlite3.Connection) -> None:
+def _forget_shared(connection: sqlite3.Connection, worlds: Iterable[str]) -> None:
+    """Delete the replies that belong to no one document, and vectors. Those of names that owe
+    nothing to `worlds` stay, as a large atlas takes minutes to embed."""
     connection.execute("DELETE FROM replies WHERE world = ''")
-    connection.execute("DELETE FROM vectors")
+    names = (name for world in worlds for (name,) in connection.execute(_NAMES_OF_WORLD, [world]))
+    keys = set(map(name_key, names))
+    models = [model for (model,) in connection.execute("SELECT DISTINCT model FROM vectors")]
+    connection.executemany(
+        "DELETE FROM vectors WHERE model = ? AND text = ?", product(models, keys)
+    )
+    connection.execute(
+        "DELETE FROM vectors WHERE text NOT IN merged_names AND NOT EXISTS"
+        " (SELECT 1 FROM definitions WHERE world IS NULL AND name = vectors.text)"
+    )
