@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from causal_cartographer.cli.help import mend_help
 from causal_cartographer.cli.terminal import NoteHandler, note, say
 from causal_cartographer.errors import CartographerError, InputError
 
@@ -27,6 +28,7 @@ def build_app() -> typer.Typer:
     app.callback()(_root)
     for group in _GROUPS.split():
         app.add_typer(import_module(f"{__name__}.{group}").app)
+    mend_help(app)
     return app
 
 
