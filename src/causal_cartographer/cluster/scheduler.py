@@ -79,7 +79,13 @@ class Scheduler:
         self.seats.stop("The connection to the cluster was closed.")
         with self._closing:
             self._is_closed = True
-        asyncio.run_coroutine_threadsafe(self._disconnect(), self._loop).result()
+        # Dask logs a traceback when its attempt to reach a lost scheduler is cut short.
+        dask_log = logging.getLogger("distributed.client")
+        dask_log.addFilter(is_anothers := lambda record: record.thread != self._thread.ident)
+        try:
+            asyncio.run_coroutine_threadsafe(self._disconnect(), self._loop).result()
+        finally:
+            dask_log.removeFilter(is_anothers)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
