@@ -8,13 +8,14 @@ import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from textwrap import shorten
 from typing import Any, TypeVar
 
 from causal_cartographer.cluster import worker as on_worker
 from causal_cartographer.cluster.recipes import Recipe, release
 from causal_cartographer.cluster.seats import Seats, Worker
 from causal_cartographer.cluster.worker import Station, WorkerLostError
-from causal_cartographer.core.text import counted, one_line
+from causal_cartographer.core.text import counted
 from causal_cartographer.errors import CartographerError, ModelSetupError, ModelUnavailableError
 
 T = TypeVar("T")
@@ -285,4 +286,4 @@ def _unreachable(address: str, error: Exception) -> ModelUnavailableError:
 
 
 def _brief(error: Exception) -> str:
-    return f"{type(error).__name__}: {one_line(str(error))[:200].rstrip('.')}"
+    return f"{type(error).__name__}: {shorten(str(error), 150).rstrip('.')}"
