@@ -38,13 +38,13 @@ class EmbeddedBackend:
         return f"local:{self._path.name}#{weights.fingerprint(self._path)}"
 
     def complete(self, request: Request) -> Reply:
-        payload = _payload(request)
+        payload = chat_payload(request)
         prefix = payload["messages"][: 1 + 2 * len(request.examples)]
         with self._lock:
             engine, prefixes = self._loaded = self._loaded or self._load()
             just_read = prefixes.switch_to(prefix, _NO_THINKING)
             response = engine.post("/v1/chat/completions", payload)
-        return _reply(response, request, just_read)
+        return read_reply(response, request, just_read)
 
     def close(self) -> None:
         with self._lock:
@@ -70,7 +70,7 @@ def _check_gguf(path: Path) -> None:
         raise ModelSetupError(f"{path} is not a GGUF file. Give local:FILE.gguf, or just local.")
 
 
-def _payload(request: Request) -> dict[str, Any]:
+def chat_payload(request: Request) -> dict[str, Any]:
     # A document that spells out a control token must not be able to end its turn with it.
     turns = [{"role": r, "content": _CONTROL_TOKEN.sub(r"\1 ", t)} for r, t in request.turns()]
     payload: dict[str, Any] = {
@@ -97,7 +97,7 @@ def _one_token_decides(choices: tuple[str, ...]) -> bool:
     return len(initials) == len(choices) and all(map(str.isascii, initials))
 
 
-def _reply(response: dict[str, Any], request: Request, just_read: int) -> Reply:
+def read_reply(response: dict[str, Any], request: Request, just_read: int = 0) -> Reply:
     choice, usage = response["choices"][0], response["usage"]
     text = without_thinking(choice["message"]["content"] or "")
     truncated, probabilities = choice["finish_reason"] == "length", None

@@ -11,17 +11,7 @@ from urllib.parse import urlsplit
 
 from causal_cartographer.errors import ModelError, ModelUnavailableError
 from causal_cartographer.models import weights
-
-CONTEXT_TOKENS = 8192
-
-# SmolLM3's own template adds today's date, which would change every prompt from day to day.
-_SMOLLM3_TEMPLATE = (
-    "{% for message in messages %}<|im_start|>{{ message.role }}\n"
-    "{% if message.role == 'system' %}Reasoning Mode: /no_think\n\n{% endif %}"
-    "{% if message.role == 'assistant' %}<think>\n\n</think>\n{% endif %}"
-    "{{ message.content }}<|im_end|>\n{% endfor %}"
-    "{% if add_generation_prompt %}<|im_start|>assistant\n<think>\n\n</think>\n{% endif %}"
-)
+from causal_cartographer.models.engine_settings import has_gpu, library, plain_params, tune
 
 
 class Engine:
@@ -31,15 +21,13 @@ class Engine:
     """
 
     def __init__(self, path: Path | None, states: Path) -> None:
-        import xllamacpp
-
         file = path or weights.default_model_file()
         self._key = secrets.token_urlsafe()
         running = [start_server(path, self._key, states)]
         self.address = urlsplit(running[0].listening_address).netloc
         # Its threads must stop before the interpreter does, even if nobody calls `close`.
         self.close = weakref.finalize(self, running.clear)
-        self.fingerprint = f"{weights.fingerprint(file)} {xllamacpp.__version__}"
+        self.fingerprint = f"{weights.fingerprint(file)} {library().__version__} {has_gpu()}"
 
     def post(self, route: str, body: dict[str, Any]) -> dict[str, Any]:
         headers = {"Authorization": f"Bearer {self._key}", "Content-Type": "application/json"}
@@ -59,36 +47,15 @@ class Engine:
 
 def start_server(path: Path | None, key: str, states: Path | None = None) -> Any:
     """Load a model. The engine always opens an HTTP port: it stays on loopback, behind `key`."""
-    file = path or weights.default_model_file()
-    import xllamacpp
-
-    params = xllamacpp.CommonParams()
-    params.model.path = str(file)
-    params.n_ctx = CONTEXT_TOKENS
-    params.n_parallel = 1
-    params.n_batch = params.n_ubatch = 128  # Ctrl-C has to wait for the batch in hand
-    params.n_gpu_layers = -1  # as many as fit, where the wheel has a GPU
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = weights.thread_limit() or -1
-    params.cache_ram_mib = 1024  # holds the prefixes that take turns, if the disk cannot
+    params = tune(plain_params(path, key))
     params.slot_save_path = f"{states}/" if states else ""
-    params.warmup = False
-    params.verbosity = 0
-    params.ui = False
-    if hasattr(params, "hostnames"):  # since 2026.10
-        params.hostnames = ["127.0.0.1"]
-    else:
-        params.hostname = "127.0.0.1"
-    params.port = 0
-    params.api_keys = [key]
-    params.reasoning_format = xllamacpp.common_reasoning_format.COMMON_REASONING_FORMAT_NONE
-    if path is None:
-        params.chat_template = _SMOLLM3_TEMPLATE
     try:
-        return xllamacpp.Server(params)
+        return library().Server(params)
     except RuntimeError as error:
         fix = "Try another GGUF file" if path else "Delete it, and it will be fetched again"
         raise ModelUnavailableError(
-            f"{file} could not be loaded: it is damaged, or too big for the memory. {fix}."
+            f"{params.model.path} could not be loaded: it is damaged, or too big for the memory. "
+            f"{fix}."
         ) from error
 
 
