@@ -28,6 +28,8 @@ from causal_cartographer.extraction.sentences import Span
         ("Fewer job cuts", "down", "job cuts", "down"),
         ("High-speed rail", "true", "high-speed rail", "true"),
         ("T-bill yields", "up", "T-bill yields", "up"),
+        ("waning overall demand", None, "demand", "down"),
+        ("tariff-induced", "true", "tariff", "true"),
     ],
 )
 def test_direction_words_move_from_the_name_to_the_direction(phrase, read, name, direction):
@@ -126,6 +128,8 @@ def test_generic_names():
         ("soybean prices", "corn and soybean prices"),
         ("drought", "drought relief efforts"),
         ("migration to cities", "migration from cities"),
+        ("retail costs", "retail prices"),
+        ("San Francisco costs", "San Francisco prices"),
     ],
 )
 def test_guards_keep_namesakes_and_inverses_apart(a, b):
@@ -138,6 +142,7 @@ def test_guards_keep_namesakes_and_inverses_apart(a, b):
         ("COVID-19", "coronavirus pandemic"),
         ("US wages", "American pay"),
         ("GDP", "gross domestic product"),
+        ("input costs", "input prices"),
     ],
 )
 def test_guards_leave_synonyms_to_the_model(a, b):
@@ -152,6 +157,9 @@ def test_guards_leave_synonyms_to_the_model(a, b):
         ("[Supply disruptions] have since eased.", "down", "down"),
         ("[Credit quality] worsened further.", "up", "down"),
         ("It was the [rain] improved yields.", "true", "true"),
+        ("Trade was hard, due to higher [tariffs] and little demand.", "down", "up"),
+        ("Lower [fares] filled the trains.", "up", "down"),
+        ("Firms saw no higher [fares].", "flat", "flat"),
     ],
 )
 def test_a_direction_is_held_to_the_words_around_it(text, read, direction):

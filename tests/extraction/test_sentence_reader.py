@@ -53,6 +53,7 @@ def test_a_denial_is_dropped_and_counted():
         ("The tolls did not affect U.S. trips.", False),
         ("The trips fell, but not because of tolls.", False),
         ("There is no evidence that tolls cut trips.", False),
+        ("Drivers do not expect that tolls will cut trips.", False),
         ("There is no sign that fuel matters, but tolls cut trips.", True),
         ("The tolls did not affect costs, but they cut trips.", True),
         ("The trips were unaffected by rain and fell because of tolls.", True),
@@ -83,6 +84,12 @@ def test_a_time_or_an_amount_is_no_subject(following, name):
     reply = "tolls (up) -> demand (down)"
     evidence, _ = read(f"Lower demand {following} came because of tolls.", [reply])
     assert [claim.effect for claim in evidence.claims] == [name]
+
+
+def test_an_adjective_is_dropped_and_counted():
+    reply = "reluctant (true) -> showings (down)"
+    evidence, _ = read("Showings fell because sellers were reluctant.", [reply])
+    assert evidence.sources[0].dropped == {"an adjective is no variable": 1}
 
 
 def test_text_that_the_gate_cannot_judge_goes_to_the_model():
@@ -116,6 +123,9 @@ def test_a_malformed_reply_fails_the_document():
     [
         ("Loan demand rose. Higher tolls cut demand.", None, "loan demand"),
         ("Hoteliers spoke. Higher tolls cut demand.", None, "hotel demand"),
+        ("Hoteliers spoke.\n\nHigher tolls cut demand.", None, "demand"),
+        ("Hoteliers spoke. A toy company says Higher tolls cut demand.", None, "demand"),
+        ("Loan demand rose. Farmers say Higher tolls cut demand.", None, "farm demand"),
         ("Higher tolls cut demand.", "Survey, Ohio: Trucking", "trucking demand"),
         ("Higher tolls cut demand.", "Survey, St. Louis: Prices", "St. Louis demand"),
         (

@@ -35,6 +35,12 @@ _LESSER = (
 )
 _LESSER_BEFORE = re.compile(rf"\b{_LESSER}\w*\s+(?:(?:in|of|the|their|its)\s+)*\Z", re.IGNORECASE)
 _LESSER_AFTER = re.compile(rf"\s+(?:\w+\s+){{0,3}}{_LESSER}")
+_ADJECTIVE = re.compile(
+    r"(?<!-)\b(?:(?P<up>higher|rising|elevated|heightened|soaring|surging|stronger)"
+    r"|lower|falling|declining|waning|weaker|softer)\s+\Z",
+    re.IGNORECASE,
+)
+_REVERSAL = re.compile(r"\b(?:no|not|without|lack|absence)\b[^,;.]*\Z", re.IGNORECASE)
 _NEARBY = 40  # characters
 
 
@@ -48,6 +54,9 @@ def checked_direction(name: str, read: Direction | None, span: Span, text: str) 
     if judged := judged_direction(name, span, text):
         return judged
     start = max(span.start - _NEARBY, 0)
+    stated = _ADJECTIVE.search(text, start, span.start)
+    if stated and not _REVERSAL.search(text, start, stated.start()):
+        return "up" if stated["up"] else "down"
     if read == "down" and _measure(name) in _SETBACKS and span.of(text).lower() == name.lower():
         lessened = _LESSER_BEFORE.search(text, start, span.start) or _LESSER_AFTER.match(
             text, span.end

@@ -34,6 +34,9 @@ _LIGHT = frozenset(
     "activity level volume overall total general aggregate average amount number and of for in "
     "on at by from among to sector industry market condition".split()
 )
+_SELLERS = frozenset(
+    "manufacturing retail wholesale restaurant farm construction service business firm".split()
+)
 
 
 def why_different(first: str, second: str) -> str | None:
@@ -69,6 +72,8 @@ def why_different(first: str, second: str) -> str | None:
     )
     if measures[0] != measures[1] and not vague:
         return "different measures"
+    if ("cost" in a) != ("cost" in b) and all(map(_is_a_sellers, (first, second))):
+        return "what a seller pays, and what it charges"
     shorter, longer = sorted((a, b), key=len)
     if shorter and len(shorter) < len(longer) and longer[-len(shorter) :] == shorter:
         return "one is a part of the other"
@@ -134,6 +139,12 @@ def _places(key: str) -> set[tuple[int, int]]:
     words = key.split()
     runs = {" ".join(words[start : start + 2]) for start in range(len(words))}
     return {_PLACES[run] for run in runs.union(words) if run in _PLACES}
+
+
+def _is_a_sellers(key: str) -> bool:
+    """Whether a measure is of a trade or a place. Of a thing bought, cost and price are one."""
+    others = [word for word in content_words(key) if word not in _MEASURES]
+    return bool(others) and (" ".join(others) in _PLACES or _SELLERS.issuperset(others))
 
 
 def _differ_in_kind(first: set[str], second: set[str]) -> bool:

@@ -6,6 +6,7 @@ from causal_cartographer.core.evidence import Direction
 from causal_cartographer.extraction.findings import Phrase
 from causal_cartographer.extraction.judgements import checked_direction
 from causal_cartographer.extraction.name_guards import is_place
+from causal_cartographer.extraction.sentences import Span
 
 _UP_BEFORE = """higher high rising increased increasing growing strong stronger elevated greater
     more robust heightened improved improving soaring surging record dearer larger rise rises
@@ -14,7 +15,7 @@ _UP_BEFORE = """higher high rising increased increasing growing strong stronger 
 _DOWN_BEFORE = """lower low falling declining decreased decreasing reduced weak weaker weakening
     weakened slow slower slowing soft softer softening sluggish less fewer cheaper depressed
     shrinking diminished smaller declines? decreases? drop fall slump slowdown reductions? weakness
-    softness cuts? reduce reducing lowered"""
+    softness cuts? reduce reducing lowered waning dwindling subdued muted tepid"""
 _FILLER = """the an? its their his her our some many much very somewhat slightly sharply
     relatively historically recent continued ongoing further worsening
     deteriorating additional overall persistent"""
@@ -59,6 +60,11 @@ _NO_THING = frozenset(
     last next first second third fourth and or in of to percent new heavy
     this that it they""".split()
 )
+_MODIFIER = re.compile(r"([\w-]+)-(?:related|induced|driven|linked|fuell?ed)\Z")
+_DEGREE = re.compile(
+    r"\b(?:is|are|was|were|been|remain(?:s|ed)?|became|less|more|most|too|very)\s+\Z"
+)
+_ADJECTIVE = re.compile(r"[a-z]{3,}(?:able|ible|ive|ant|ous|ful)")
 _NEARBY = 20  # characters
 
 
@@ -66,6 +72,8 @@ def neutral_name(phrase: Phrase, text: str) -> tuple[str, Direction | None]:
     """The name, and its direction once any direction word has moved out of it."""
     name, direction = _without_nearby_direction(phrase, text)
     direction = checked_direction(name, direction, phrase.span, text)
+    if modifier := _MODIFIER.match(name):  # the cause in "tariff-induced price rises"
+        name = modifier[1]
     start = phrase.span.start
     first = name.split()[0]
     if first.partition("-")[0].istitle() and not _is_proper(name, text):
@@ -83,6 +91,12 @@ def names_nothing(phrase: str) -> bool:
     """
     words = re.findall(r"[^\W\d_]+", phrase.lower())
     return all(w in _NO_THING or _without_leading(f"{w} x", None)[0] == "x" for w in words)
+
+
+def is_adjective(span: Span, text: str) -> bool:
+    """Whether a phrase only describes something, as in "buyers were reluctant"."""
+    follows_degree = _DEGREE.search(text, max(span.start - _NEARBY, 0), span.start)
+    return bool(follows_degree and _ADJECTIVE.fullmatch(span.of(text)))
 
 
 def without_direction(name: str, direction: Direction | None) -> tuple[str, Direction | None]:

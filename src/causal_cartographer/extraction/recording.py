@@ -24,7 +24,7 @@ from causal_cartographer.core.names import name_key
 from causal_cartographer.core.values import Setting, Trend
 from causal_cartographer.extraction.figures import read_figures
 from causal_cartographer.extraction.findings import Finding, Phrase
-from causal_cartographer.extraction.neutral_names import names_nothing
+from causal_cartographer.extraction.neutral_names import is_adjective, names_nothing
 from causal_cartographer.extraction.sentences import Span, split_sentences
 
 Names = Mapping[Span, tuple[str, Direction | None]]
@@ -40,7 +40,8 @@ _DENIAL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _DOUBT = re.compile(
-    r"\b(?:no\s(?:\w+\s)?(?:evidence|signs?|indications?|proof)|denie[ds]|deny)\sthat\b[^,;]*\Z",
+    r"(?:\b(?:no\s(?:\w+\s)?(?:evidence|signs?|indications?|proof)|denie[ds]|deny)"
+    r"|(?:\bnot|n['’]t)\s(?:expect|think|believe|anticipate))\sthat\b[^,;]*\Z",
     re.IGNORECASE,
 )
 # A full stop after a capital is that of "U.S.", and ends no clause.
@@ -85,6 +86,9 @@ class Recording:
             return False
         if any(names_nothing(end.of(text)) for end in (first, second)):
             self.dropped["a date, figure or direction is no variable"] += 1
+            return False
+        if any(is_adjective(end, text) for end in (first, second)):
+            self.dropped["an adjective is no variable"] += 1
             return False
         opening = " ".join(text[self._sentences_around(first).start : first.start].split())
         if _is_denied(opening, between):

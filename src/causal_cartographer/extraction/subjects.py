@@ -30,6 +30,11 @@ _SECTORS = {
 }
 _WORD = re.compile(r"[^\W_][\w-]*|[^\w\s]")
 _TIME_OR_AMOUNT = re.compile(r"\d.*|time|percent|(?:day|week|month|quarter|year|decade|period)s?")
+_NEW_TOPIC = re.compile(
+    r"(?:Across|Elsewhere|Meanwhile|Separately|(?:In|By) contrast|On the other hand)\b"
+    # "A jewelry store" is somebody new. "A contact" may be in the trade just spoken of.
+    r"|(?:An?|One)\s(?:[\w-]+\s){1,3}(?:firm|company|business|store|provider|maker|chain)\b"
+)
 _LONGEST_TOPIC = 2  # words; a longer title is a headline, not a subject
 
 
@@ -50,15 +55,18 @@ def with_subject(span: Span, scene: Scene, others: Collection[str]) -> str:
     barred = {name_key(word) for other in (name, *others) for word in _WORD.findall(other)}
     if complement := _complement(text[span.end : scene.sentence.end], barred):
         return f"{name} {complement}"
-    if fuller := _named_before(span, scene.names, others):
-        return fuller
     sentence, title = scene.sentence.of(text), scene.document.title or ""
+    before = scene.before if _goes_on(scene) else None
+    reach = (before or scene.sentence).start
+    names = {each: said for each, said in scene.names.items() if each.start >= reach}
+    if fuller := _named_before(span, names, others):
+        return fuller
     # "Survey, Leeds: Fishing" is about fishing; what stands before the colon says whose it is.
     topic = title.rpartition(": ")[2]
     subject = (
         _sector(sentence, barred)
         or _sector(topic, set(), most=1)
-        or _sector(scene.before.of(text) if scene.before else "", barred, most=1)
+        or _sector(before.of(text) if before else "", barred, most=1)
         or _place(title, barred)
         or _place(sentence, barred)
         or _short_topic(topic, barred)
@@ -66,12 +74,25 @@ def with_subject(span: Span, scene: Scene, others: Collection[str]) -> str:
     return f"{subject} {name.removeprefix('overall ')}" if subject else name
 
 
+def _goes_on(scene: Scene) -> bool:
+    """Whether a sentence is still about what the one before it was about."""
+    if scene.before is None:
+        return False
+    text = scene.document.text
+    before, sentence = scene.before.of(text), scene.sentence.of(text)
+    is_new_paragraph = re.search(r"\n\s*\n", text[scene.before.end : scene.sentence.start])
+    brings_a_sector = not _sectors(sentence) <= _sectors(before)
+    return not (is_new_paragraph or brings_a_sector or _NEW_TOPIC.match(sentence))
+
+
 def _complement(following: str, barred: set[str]) -> str | None:
     """The "for steel" of "demand for steel", where the phrase stopped short of it."""
     preposition, *words = _WORD.findall(following) or [""]
-    if preposition not in ("for", "of", "about", "over", "surrounding"):
+    if preposition not in ("for", "of", "about", "over", "around", "regarding", "surrounding"):
         return None
-    words = list(dropwhile(lambda word: word in ("the", "some", "many", "their", "its"), words))
+    words = list(
+        dropwhile(lambda word: word in ("the", "some", "many", "their", "its", "both"), words)
+    )
     nouns = list(takewhile(lambda word: _could_be_noun(word, barred), words))
     if any(_TIME_OR_AMOUNT.fullmatch(word) for word in words[: min(len(nouns), 2) + 1]):
         return None  # "over the last year" and "of 3 percent" are no subject
@@ -91,9 +112,13 @@ def _named_before(span: Span, names: Mapping[Span, str], others: Collection[str]
 
 def _sector(text: str, barred: set[str], most: int = 2) -> str | None:
     """The sectors that a text is about. One that names over `most` is about none of them."""
-    keys = {name_key(word) for word in _WORD.findall(text)} - barred
-    sectors = {_SECTORS[key] for key in keys if key in _SECTORS}
+    sectors = _sectors(text, barred)
     return " and ".join(sorted(sectors)) if 0 < len(sectors) <= most else None
+
+
+def _sectors(text: str, barred: Collection[str] = ()) -> set[str]:
+    keys = (name_key(word) for word in _WORD.findall(text))
+    return {_SECTORS[key] for key in keys if key in _SECTORS and key not in barred}
 
 
 def _place(text: str, barred: set[str]) -> str | None:
