@@ -142,6 +142,22 @@ def test_a_bare_name_takes_its_subject_from_the_passage_but_not_from_its_partner
     assert (claim.effect, claim.effect_text) == (name, "demand")
 
 
+def test_a_sector_named_later_in_the_sentence_does_not_change_the_subject():
+    text = "Loan demand rose. Then demand fell because of tolls, farmers say."
+    cause, effect = (
+        Phrase(Span(text.rindex(w), text.rindex(w) + len(w)), "up") for w in ("tolls", "demand")
+    )
+
+    class Knowing:
+        def screen(self, text, window):
+            if window.sentence.start == 0:
+                return Screening(0, (Phrase(Span(0, 11), "up"),), ())
+            return Screening(1, (), (Finding(cause, effect, 0.9),))
+
+    (claim,) = read(text, ["yes"], Knowing())[0].claims
+    assert claim.effect == "loan demand"
+
+
 def test_a_chain_keeps_its_steps_and_drops_its_shortcut():
     rain, mud, falls = (Phrase(Span(at, at + 4), "up") for at in (0, 5, 10))
 

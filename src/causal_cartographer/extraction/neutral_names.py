@@ -3,6 +3,7 @@
 import re
 
 from causal_cartographer.core.evidence import Direction
+from causal_cartographer.core.names import is_generic
 from causal_cartographer.extraction.findings import Phrase
 from causal_cartographer.extraction.judgements import checked_direction
 from causal_cartographer.extraction.name_guards import is_place
@@ -96,7 +97,8 @@ def names_nothing(phrase: str) -> bool:
 def is_adjective(span: Span, text: str) -> bool:
     """Whether a phrase only describes something, as in "buyers were reluctant"."""
     follows_degree = _DEGREE.search(text, max(span.start - _NEARBY, 0), span.start)
-    return bool(follows_degree and _ADJECTIVE.fullmatch(span.of(text)))
+    word = span.of(text)
+    return bool(follows_degree and _ADJECTIVE.fullmatch(word)) and not is_generic(word)
 
 
 def without_direction(name: str, direction: Direction | None) -> tuple[str, Direction | None]:

@@ -56,7 +56,7 @@ def with_subject(span: Span, scene: Scene, others: Collection[str]) -> str:
     if complement := _complement(text[span.end : scene.sentence.end], barred):
         return f"{name} {complement}"
     sentence, title = scene.sentence.of(text), scene.document.title or ""
-    before = scene.before if _goes_on(scene) else None
+    before = scene.before if _goes_on(span, scene, barred) else None
     reach = (before or scene.sentence).start
     names = {each: said for each, said in scene.names.items() if each.start >= reach}
     if fuller := _named_before(span, names, others):
@@ -74,14 +74,14 @@ def with_subject(span: Span, scene: Scene, others: Collection[str]) -> str:
     return f"{subject} {name.removeprefix('overall ')}" if subject else name
 
 
-def _goes_on(scene: Scene) -> bool:
-    """Whether a sentence is still about what the one before it was about."""
+def _goes_on(span: Span, scene: Scene, barred: set[str]) -> bool:
+    """Whether, as far as `span`, a sentence is still about what the one before it was about."""
     if scene.before is None:
         return False
     text = scene.document.text
-    before, sentence = scene.before.of(text), scene.sentence.of(text)
+    before, sentence = scene.before.of(text), text[scene.sentence.start : span.start]
     is_new_paragraph = re.search(r"\n\s*\n", text[scene.before.end : scene.sentence.start])
-    brings_a_sector = not _sectors(sentence) <= _sectors(before)
+    brings_a_sector = not _sectors(sentence, barred) <= _sectors(before)
     return not (is_new_paragraph or brings_a_sector or _NEW_TOPIC.match(sentence))
 
 
