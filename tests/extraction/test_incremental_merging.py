@@ -23,6 +23,7 @@ from causal_cartographer.extraction.proposals import NEAREST
 from causal_cartographer.models.model import Model
 from causal_cartographer.store.database import Database
 from causal_cartographer.store.evidence_store import EvidenceStore
+from causal_cartographer.store.name_index import NameIndex
 from causal_cartographer.store.vectors import StoredVectors
 from support import ScriptedBackend, WordEmbedder
 
@@ -162,6 +163,44 @@ def test_what_is_added_while_the_model_judges_is_merged_next_time(is_another_pro
         session.merge(busy)
         session.merge()
         assert set(session.store.load().verdicts) == by_definition(session.store.load())
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_the_merge_that_ends_last_does_not_undo_another_programs(is_stopped):
+    with closing(Session()) as session, closing(Session(session.path)) as other:
+
+        def busy(request):
+            other.read("late", "palm oil prices", "rain")
+            other.merge()
+            return BudgetError("Spent.") if is_stopped else usually_yes(request)
+
+        session.read("w", "crude oil prices", "brent oil prices")
+        with suppress(BudgetError):
+            assert session.merge(busy) == 0
+        evidence = session.store.load()
+        assert set(evidence.verdicts) == by_definition(evidence) and len(evidence.verdicts) == 3
+
+
+@pytest.mark.parametrize("during", ["embedding", "judging"])
+def test_a_document_that_another_program_removes_meanwhile_leaves_no_name(during):
+    with closing(Session()) as session, closing(Session(session.path)) as other:
+
+        def removing(work):
+            def after_removal(given):
+                other.store.remove(["gone"])
+                other.merge(None)
+                return work(given)
+
+            return after_removal
+
+        session.read("gone", "crude oil prices", "rain")
+        session.merge()
+        session.read("kept", "brent oil prices", "rain")
+        if during == "embedding":
+            session.vectors.embed_once = removing(session.vectors.embed_once)
+        assert session.merge(removing(usually_yes) if during == "judging" else usually_yes) == 0
+        assert NameIndex(session.store).indexed_keys() == {"brent oil price", "rain"}
+        assert not session.store.load().verdicts
 
 
 def test_a_merge_that_was_stopped_is_finished_by_the_next():

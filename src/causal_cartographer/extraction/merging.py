@@ -35,10 +35,14 @@ _LAST: "WeakKeyDictionary[EvidenceStore, tuple[NameLog, _Merge]]" = WeakKeyDicti
 
 
 def merge_names(store: EvidenceStore, model: Model | None, vectors: StoredVectors) -> int:
-    """Bring the verdicts up to date with the atlas's names. Gives the number left pending."""
+    """Bring the verdicts up to date with the atlas's names. Gives the number left pending.
+
+    If another writer changes the evidence meanwhile, the result would undo that writer's merges.
+    So it is worked out again, from the verdicts that both have stored.
+    """
     if not store.database.exists:
         return 0
-    index = NameIndex(store)
+    index, revision = NameIndex(store), store.revision()
     names, merge = _LAST.pop(store, None) or (NameLog(store.database), None)
     with collector_paused():
         changes = names.take()
@@ -55,12 +59,17 @@ def merge_names(store: EvidenceStore, model: Model | None, vectors: StoredVector
     finally:
         changed = merge.verdicts.take_changed()
         with store.database.writing():
-            is_alone = names.is_complete()
-            among = changed if is_alone and not changes.is_whole else None
-            index.use(merge.verdicts.in_use(among), among)
-            if has_lost_names or among is None:
-                index.forget_verdicts_on_gone_names()
+            is_current = store.revision() == revision
+            is_alone = is_current and names.is_complete()
+            if is_current:
+                among = changed if is_alone and not changes.is_whole else None
+                index.use(merge.verdicts.in_use(among), among)
+                if has_lost_names or among is None:
+                    index.forget_verdicts_on_gone_names()
             (names.set_mark if is_alone else names.break_off)()
+    if not is_current:
+        with store.database.writing():  # nobody can overtake this one, and it calls no model
+            return merge_names(store, None, vectors)
     pending = len(merge.verdicts.pending)
     _LAST[store] = names, merge
     return pending

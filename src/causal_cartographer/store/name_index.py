@@ -24,7 +24,11 @@ class NameIndex:
             connection.executemany("DELETE FROM merged_names WHERE name = ?", zip(gone))
             connection.executemany("INSERT OR IGNORE INTO merged_names VALUES (?)", zip(new))
             found = ((*pair, similarity) for pair, similarity in close.items())
-            connection.executemany("INSERT OR REPLACE INTO neighbours VALUES (?, ?, ?)", found)
+            connection.executemany(  # another program may have removed a name meanwhile
+                "INSERT OR REPLACE INTO neighbours SELECT ?1, ?2, ?3"
+                " WHERE ?1 IN merged_names AND ?2 IN merged_names",
+                found,
+            )
 
     def neighbours(self, names: Iterable[str] | None = None) -> Iterator[tuple[Pair, float]]:
         """The close pairs that any of `names` is in, or all of them."""
@@ -44,10 +48,14 @@ class NameIndex:
             return {p: v for p in pairs for v in rows.VERDICTS.select(connection, _OF_PAIR, *p)}
 
     def remember(self, verdict: Verdict) -> None:
-        """Keep a verdict that was paid for, without putting it to use yet."""
+        """Keep a verdict that was paid for, without putting it to use yet. One that another
+        program reached first stands."""
         with self._store.database.writing() as connection:
-            row = (verdict.first, verdict.second, verdict.same, verdict.score)
-            connection.execute("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, 0)", row)
+            connection.execute(
+                "INSERT INTO verdicts VALUES (?1, ?2, ?3, ?4, 0) ON CONFLICT (first, second)"
+                " DO UPDATE SET same = ?3, score = ?4, active = 0 WHERE same IS NULL",
+                (verdict.first, verdict.second, verdict.same, verdict.score),
+            )
 
     def use(self, verdicts: Collection[Verdict], among: Iterable[Pair] | None = None) -> None:
         """Put exactly these to use, of all verdicts or of those on the pairs `among`. Others are
