@@ -8,7 +8,9 @@ from dataclasses import replace
 import pytest
 
 from causal_cartographer import Atlas, BudgetError, Document, ModelUnavailableError
-from causal_cartographer.extraction import readers
+from causal_cartographer.errors import StorageError
+from causal_cartographer.extraction import held_replies, readers
+from causal_cartographer.store.evidence_store import EvidenceStore
 from support import WordEmbedder
 from support.cluster import RecordedBackend, documents
 from support.exploring import until
@@ -135,3 +137,18 @@ def test_a_failed_call_fails_its_document_and_a_crash_stops_the_run(address):
     assert [each.message for each in report.documents] == [None, "It broke.", None]
     with pytest.raises(ModelUnavailableError, match=r"worker tcp://127.*ZeroDivisionError"):
         add(RecordedBackend("crashing", crashes="$1."), address, DOCUMENTS[:3])
+
+
+@pytest.mark.parametrize(
+    "fault", [KeyboardInterrupt(), StorageError("The disk is full.")], ids=repr
+)
+def test_replies_outlive_a_stop_while_their_document_is_stored(address, alone, monkeypatch, fault):
+    def save_reading(*_, **__):
+        raise fault
+
+    backend = RecordedBackend("spread")
+    with monkeypatch.context() as patch, pytest.raises(type(fault)):
+        patch.setattr(held_replies, "_SECONDS", 3600)
+        patch.setattr(EvidenceStore, "save_reading", save_reading)
+        add(backend, address, DOCUMENTS[:1])
+    assert len(replies("spread.atlas")) == len(backend.events("call")) > 1

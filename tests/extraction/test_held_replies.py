@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from causal_cartographer.errors import BudgetError, StorageError
 from causal_cartographer.extraction import held_replies
 from causal_cartographer.store.database import Database
 from causal_cartographer.store.reply_cache import StoredReplies
@@ -35,14 +36,34 @@ def test_replies_are_written_once_a_second_and_found_meanwhile(cache):
 
 def test_closing_writes_what_is_held_and_what_comes_late(cache):
     held, _, written = cache
-    held.put("a", "one", "yes")
-    held.put("b", "one", "yes")
-    held.close()
+    with held:
+        held.put("a", "one", "yes")
+        held.put("b", "one", "yes")
     assert len(written()) == 2
     held.put("c", "one", "yes")
     assert len(written()) == 3
 
 
+def test_a_full_disk_loses_no_reply_if_it_clears_and_hides_no_other_error(cache, monkeypatch):
+    held, _, written = cache
+
+    def full(*_):
+        raise StorageError("The disk is full.")
+
+    held.put("a", "one", "yes")
+    held.put("b", "one", "yes")
+    with monkeypatch.context() as patch:
+        patch.setattr(StoredReplies, "put", full)
+        with pytest.raises(BudgetError), held:
+            raise BudgetError("Spent.")
+        with pytest.raises(StorageError), held:
+            pass
+    with held:
+        assert len(written()) == 1
+    assert len(written()) == 2
+
+
 def test_with_no_reply_no_atlas_is_made(cache):
-    cache[0].close()
+    with cache[0]:
+        pass
     assert not Path("causal.atlas").exists()

@@ -1,7 +1,7 @@
 """Read documents into the atlas."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 from causal_cartographer.atlas.base import AtlasBase
 from causal_cartographer.core.derive import derive
@@ -73,7 +73,7 @@ class Adding(AtlasBase):
         from causal_cartographer.extraction.held_replies import HeldReplies
 
         with (
-            closing(HeldReplies(self._replies, self._reply_database)) as held,
+            HeldReplies(self._replies, self._reply_database) as held,
             Cluster.connect(address, self._choice, self._model.backend, spare_seats=1) as cluster,
         ):
             vectors = self._vectors

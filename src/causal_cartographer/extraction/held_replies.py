@@ -2,7 +2,11 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
 
+from causal_cartographer.errors import StorageError
 from causal_cartographer.models.model import ReplyCache
 from causal_cartographer.store.database import Database
 
@@ -11,7 +15,7 @@ _SECONDS = 1.0
 
 class HeldReplies:
     """Holds a reply back only if others were written within the last second. So a kill loses at
-    most a second's worth of replies, and any other end loses none."""
+    most a second's worth of replies, and any other end loses none that the disk will take."""
 
     def __init__(self, cache: ReplyCache, database: Database) -> None:
         self._cache, self._database = cache, database
@@ -35,17 +39,39 @@ class HeldReplies:
             if is_due := self._is_closed or time.monotonic() >= self._due:
                 self._due = time.monotonic() + _SECONDS
         if is_due:
-            self.write()
+            self._write()
 
-    def write(self) -> None:
-        """Call it before a document is stored, since that files the replies about it."""
-        if self._held:
-            with self._database.writing(), self._lock:
-                for key, by_world in self._held.items():
-                    for world, reply in by_world.items():
-                        self._cache.put(key, world, reply)
-                self._held = {}
+    @contextmanager
+    def writing(self, atlas: Database) -> Iterator[None]:
+        """A transaction in which to store documents, which files the replies about them. So those
+        held are written first, and are held again if it rolls back."""
+        taken: dict[str, dict[str, str]] = {}
+        try:
+            with atlas.writing():
+                with self._database.writing(), self._lock:
+                    taken, self._held = self._held, {}
+                    for key, by_world in taken.items():
+                        for world, reply in by_world.items():
+                            self._cache.put(key, world, reply)
+                yield
+        except BaseException:
+            with self._lock:
+                for key, by_world in taken.items():
+                    self._held.setdefault(key, {}).update(by_world)
+            raise
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, stop: type[BaseException] | None, *_: object) -> None:
         self._is_closed = True
-        self.write()
+        try:
+            self._write()
+        except StorageError:
+            if stop is None:  # else it would hide why the run stopped, and how to resume
+                raise
+
+    def _write(self) -> None:
+        if self._held:
+            with self.writing(self._database):
+                pass

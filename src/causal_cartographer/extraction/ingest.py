@@ -177,9 +177,8 @@ class Ingestion:
         """In one transaction, so that the disk does not set the pace of a fast run."""
         if not any(reading.task.needs_reading for reading in readings):
             return list(map(self._keep, readings))
-        with self._store.database.writing():
-            if self._held:
-                self._held.write()
+        atlas = self._store.database
+        with self._held.writing(atlas) if self._held else atlas.writing():
             return list(map(self._keep, readings))
 
     def _keep(self, reading: _Reading) -> Outcome:
