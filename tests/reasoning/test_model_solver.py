@@ -168,6 +168,12 @@ def test_a_rule_that_is_not_a_fixed_rate_is_written_out_as_a_sum(rule):
     assert backend.requests[0].user.endswith("What is crop then?")
 
 
+def test_amounts_in_different_units_are_not_subtracted():
+    graph = rated("Each kg of rain adds 3 to crop", {"rain": "2 kg", "crop": 45})
+    backend = ScriptedBackend(lambda r: "3" if "for each 1" in r.user else "45 + 3 * (3 - 2)")
+    assert ask(graph, {"rain": "3000 g"}, "crop", backend).answer.value == 48
+
+
 @pytest.mark.parametrize(("said", "trend"), [("A", "up"), ("B", "down"), ("C", "flat")])
 def test_words_that_tell_of_both_sides_decide_between_them(said, trend):
     graph = rated("Heat and rain pull apart.", {"heat": "up", "rain": "up"})

@@ -43,18 +43,18 @@ def _by_rates(model: Model, case: Case) -> float | None:
     name = case.subject.name
     total = _amount(case.facts.get(name))
     moves = [
-        (link, words, _amount(case.facts.get(link.cause)), _amount(case.supposed[link.cause]))
+        (link, words, _move(case.facts.get(link.cause), case.supposed[link.cause]))
         for link, words in case.links
         if link.cause in case.supposed
     ]
-    for link, words, before, after in moves:
-        if total is None or before is None or after is None or not _may_be_linear(link):
+    for link, words, move in moves:
+        if total is None or move is None or not _may_be_linear(link):
             return None
         question = f"Change in {name} for each 1 of {link.cause}?"
         request = replace(step_request("rate", f'"{words}"', question), grammar=_RATE)
         if (rate := model.ask(request, _read_rate)) is None:
             return None
-        total += math.copysign(rate, link.sign or rate) * (after - before)
+        total += math.copysign(rate, link.sign or rate) * move
     return total if moves else None
 
 
@@ -64,6 +64,14 @@ def _may_be_linear(link: Citation) -> bool:
     is_relative = re.search(r"%|per ?cent(?!age point)|doubl|halv", words)
     uses = re.findall(rf"(?<!\w){re.escape(link.cause.casefold())}(?!\w)", words)
     return has_figures(link) and not is_relative and len(uses) < 2
+
+
+def _move(fact: Setting | None, supposed: Setting) -> float | None:
+    """How far a cause moved, if both ends are numbers in one unit."""
+    before, after = _amount(fact), _amount(supposed)
+    if fact is None or before is None or after is None:
+        return None
+    return after - before if units_agree(fact.unit, supposed.unit) else None
 
 
 def _amount(setting: Setting | None) -> float | None:
