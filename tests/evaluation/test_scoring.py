@@ -40,6 +40,8 @@ def result(expected, answer, status="answered", **more):
         ("5%", "5 barrels", False),
         ("5%", "-5%", False),
         ("COVID-19", "covid-19", True),
+        ("park", "The park", True),
+        ("plan", "plan A", False),
         ("COVID-19", -19, False),
         ("COVID-19", 19, False),
         ("1.2 million barrels", "1,200,000 barrels", True),

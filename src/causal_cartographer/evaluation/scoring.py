@@ -9,6 +9,7 @@ True
 """
 
 import math
+import re
 from typing import Literal, TypeAlias
 
 from causal_cartographer.core.agreement import agree, normalised, unit_key
@@ -45,7 +46,14 @@ def is_right(answer: Setting, label: Setting) -> bool:
     if is_number(label.value):
         error = relative_error(answer, label)
         return error is not None and error <= NUMBER_TOLERANCE
-    return bool(agree(Setting(value=answer.value), Setting(value=label.value)))
+    return bool(agree(_without_article(answer), _without_article(label)))
+
+
+def _without_article(setting: Setting) -> Setting:
+    value = setting.value
+    return Setting(
+        value=re.sub(r"(?i)\A(?:the|an?) ", "", value) if isinstance(value, str) else value
+    )
 
 
 def relative_error(answer: Setting, label: Setting) -> float | None:
