@@ -30,6 +30,7 @@ def test_the_whole_graph_goes_in_one_prompt_without_what_is_hidden():
         ("**Answer:** flat.", "answered", Setting("flat", change="higher")),
         ("Answer: drilling is lower", "answered", Setting("down", change="lower")),
         ("Answer: up, 1,200 rigs", "answered", Setting("up", 1200, "rigs", "higher")),
+        ("Answer: flat. So the answer is flat, as", "answered", Setting("flat", change="higher")),
         ("Answer: unknown", "undetermined", None),
         ("Answer: purple", "failed", None),
         ("It goes up", "failed", None),

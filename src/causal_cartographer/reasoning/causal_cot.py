@@ -117,6 +117,8 @@ def _read_letter(rule: Lettered, said: str) -> Setting:
 
 def _read_setting(target: Variable, said: str) -> Setting:
     said = re.sub(rf"(?i)^{re.escape(target.name)}(?: is|:) ", "", said)
+    if target.type not in ("text", "category"):
+        said = said.partition(". ")[0]  # a small model goes on talking after its answer
     if domain(target):
         try:
             return fitted(target, parse_setting(said))
