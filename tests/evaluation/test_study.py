@@ -66,6 +66,23 @@ def test_a_stopped_run_resumes_without_paying_again(evaluate, tmp_path):
     assert len(backend.requests) == 2 and score.usage.calls == 3
 
 
+def test_a_stop_keeps_the_results_that_waited_for_an_earlier_query(evaluate):
+    all_asked = threading.Barrier(3, timeout=60)
+
+    def script(request):
+        all_asked.wait()
+        is_first = "demand raises price" in request.user
+        return BudgetError("The budget is spent.") if is_first else "Answer: down"
+
+    backend = ScriptedBackend(script)
+    backend.concurrency = 3
+    with pytest.raises(BudgetError):
+        evaluate(backend)
+    (score,) = evaluate(backend := saying("up")).scores
+    assert [result.answer.trend for result in score.results] == ["up", "down", "down"]
+    assert len(backend.requests) == 1
+
+
 def test_a_changed_query_is_asked_again_and_a_changed_label_is_only_rescored(evaluate):
     evaluate(saying("up"))
     backend, lines = saying("up"), [query_line("q1", "down"), query_line("q2", "up", sign=-1)]

@@ -56,13 +56,23 @@ def run_method(
         earlier = method.uses_model and journal.find(method.name, backend.identity, item)
         return not earlier or (rules.retry_failed and earlier.status == "failed")
 
+    def attempt(item: LabelledQuery) -> Result:
+        result = _attempt_when_free(method, backend, rules.query_timeout, item)
+        unsaved[id(result)] = result
+        return result
+
+    unsaved: dict[int, Result] = {}
     due = list(filter(is_due, items))
-    attempt = partial(_attempt_when_free, method, backend, rules.query_timeout)
     results = Model(backend).map(attempt, due) if method.uses_model else map(attempt, due)
-    for done, result in enumerate(results, len(items) - len(due) + 1):
-        journal.add(result)
-        if rules.on_progress:
-            rules.on_progress(Progress(result, done, len(items)))
+    try:
+        for done, result in enumerate(results, len(items) - len(due) + 1):
+            journal.add(unsaved.pop(id(result)))
+            if rules.on_progress:
+                rules.on_progress(Progress(result, done, len(items)))
+    except (KeyboardInterrupt, ModelUnavailableError):
+        for result in list(unsaved.values()):  # paid for, but waiting behind a slower query
+            journal.add(result)
+        raise
 
 
 class _Stoppable:
