@@ -19,3 +19,16 @@ from support.reasoning import world
 def test_a_variable_is_pooled_as_an_event_or_as_a_trend_but_not_both(told, pooled):
     worlds = [world({"tariffs": value}, f"w{number}") for number, value in enumerate(told)]
     assert pool(make_graph([], worlds).worlds.values()).facts["tariffs"] == pooled
+
+
+@pytest.mark.parametrize(
+    ("told", "tally"),
+    [
+        ([False, "up"], {"up": 1, "false": 1}),
+        ([False, False, "up"], {"up": 1, "false": 2}),
+        ([True, "up"], None),
+    ],
+)
+def test_an_event_and_a_trend_that_point_apart_are_a_disagreement(told, tally):
+    worlds = [world({"tariffs": value}, f"w{number}") for number, value in enumerate(told)]
+    assert pool(make_graph([], worlds).worlds.values()).disagreements.get("tariffs") == tally

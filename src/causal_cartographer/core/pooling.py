@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from causal_cartographer.core.graph import World
+from causal_cartographer.core.signs import heading, way
 from causal_cartographer.core.values import Setting
 
 T = TypeVar("T")
@@ -31,11 +32,13 @@ def pool(worlds: Iterable[World]) -> Pool:
         trends = Counter(each.trend for each in settings if each.trend)
         values = Counter(Setting(None, s.value, s.unit) for s in settings if s.value is not None)
         trend, value = _winner(trends), _winner(values) or Setting()
+        disputed = [votes for votes in (trends, values) if len(votes) > 1]
         if trend and isinstance(value.value, bool):
+            if heading(value) != way(trend):
+                disputed = [trends, values]
             trend, value = (None, value) if values[value] > trends[trend] else (trend, Setting())
         if not (agreed := Setting(trend, value.value, value.unit)).is_empty:
             facts[name] = agreed
-        disputed = [votes for votes in (trends, values) if len(votes) > 1]
         if disputed:
             disagreements[name] = {str(v): n for votes in disputed for v, n in votes.most_common()}
     return Pool(facts, disagreements)
