@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from causal_cartographer.core import matching
+from causal_cartographer.core import cuts, matching
 from causal_cartographer.core.agreement import agree
 from causal_cartographer.core.blankets import is_blanket
 from causal_cartographer.core.cuts import Cutter
@@ -64,10 +64,13 @@ class TableModel:
         return self.bears_out(match, [match.cut.target])
 
 
-@given(st.integers(0, 10**6), st.integers(1, 3), st.integers(1, 4))
-def test_a_label_is_true_if_it_is_exact_or_its_assumptions_hold(seed, k, depth):
+@pytest.mark.parametrize("followed", [cuts.TOO_MANY_PATHS, 2], ids=["all paths", "as among hubs"])
+@given(seed=st.integers(0, 10**6), k=st.integers(1, 3), depth=st.integers(1, 4))
+def test_a_label_is_true_if_it_is_exact_or_its_assumptions_hold(followed, seed, k, depth):
     model, funnel = TableModel(seed), Funnel()
-    found = list(Matcher(model.graph, depth=depth).counterfactuals(k, funnel))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(cuts, "TOO_MANY_PATHS", followed)
+        found = list(Matcher(model.graph, depth=depth).counterfactuals(k, funnel))
     assert funnel.left == len(found)
     for match in found:
         assert len(match.changed) == k and match.shared
