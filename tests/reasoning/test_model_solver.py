@@ -195,6 +195,14 @@ def test_unanimous_signs_overrule_an_abduced_trend_openly():
     assert any("unanimous signs on v (it said down)" in line for line in answer.assumptions)
 
 
+def test_an_abduced_truth_stands_against_the_signs_openly():
+    variables = [{"name": name, "type": "boolean"} for name in "vm"]
+    graph = make_graph([("v", "m", 1)], [world({"m": True})], variables)
+    answer = ask(graph, target="v", backend=preferring("false"))
+    assert answer.answer.value is False
+    assert any("signs say of v (false, not true)" in line for line in answer.assumptions)
+
+
 def test_an_overruled_change_still_gets_its_trend():
     links = [("demand", "price", 1), ("supply", "price", -1)]
     graph = make_graph(links, [world({"demand": "down", "supply": "up", "price": "down"})])
