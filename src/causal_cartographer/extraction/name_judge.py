@@ -50,4 +50,5 @@ def features(first: str, second: str, similarity: float, yes: float) -> tuple[fl
 
 def request(first: str, second: str) -> Request:
     prompt = load_prompt(__package__, "same_variable")
-    return replace(prompt, user=f"{first} / {second}", choices=("yes", "no"), max_tokens=4)
+    pair = f"{first} / {second}"
+    return replace(prompt, user=pair, choices=("yes", "no"), max_tokens=4, as_list=True)

@@ -24,6 +24,7 @@ from causal_cartographer.extraction.sentence_claims import list_claims
 from causal_cartographer.extraction.sentences import Span
 from causal_cartographer.extraction.subjects import Scene, with_subject
 from causal_cartographer.extraction.windows import Window, windows
+from causal_cartographer.models.backend import DEFAULT_IDENTITY
 from causal_cartographer.models.model import Model
 from causal_cartographer.models.prompts import load_prompt
 
@@ -32,7 +33,8 @@ _WORTH_CHECKING = 0.2
 _BEYOND_DOUBT = 0.98  # the embedded model hardly ever turns these, so it is not asked
 _SENSED = 0.9
 _PASSES = 0.1
-_CHECK_WEIGHT, _CHECK_BIAS = 0.8, -2.4  # the model leans to yes
+_CHECK_WEIGHT = 0.8
+_CHAT_BIAS, _LIST_BIAS = -2.4, -0.9  # a model leans to yes, and further in chat turns
 _UNSCREENED = 0.8
 _LISTED_CONFIDENCE = 0.6
 _MOST_CONFIDENCE = 0.9  # of the claims that the gate is surest of, one in ten is still wrong
@@ -111,11 +113,12 @@ def _checked(candidate: Finding, text: str, window: Window, model: Model) -> Fin
             for span in (window.span, candidate.cause.span, candidate.effect.span)
         )
         question = f'Text: {sentence}\nClaim: "{cause}" affects "{effect}"'
-        prompt = load_prompt(__package__, "claim_check")
+        prompt = replace(load_prompt(__package__, "claim_check"), as_list=True)
         said = model.choose(replace(prompt, user=question, choices=("yes", "no"), max_tokens=4))
         yes = said.probabilities["yes"] if said.probabilities else (0.0, 0.97)[said.choice == "yes"]
         gate_says, model_says = (to_log_odds(each, least=1e-3) for each in (likelihood, yes))
-        likelihood = to_probability(gate_says + _CHECK_WEIGHT * model_says + _CHECK_BIAS)
+        bias = _LIST_BIAS if model.backend.identity == DEFAULT_IDENTITY else _CHAT_BIAS
+        likelihood = to_probability(gate_says + _CHECK_WEIGHT * model_says + bias)
     return replace(candidate, confidence=round(min(likelihood, _MOST_CONFIDENCE), 2))
 
 

@@ -8,6 +8,8 @@ from typing import Any, Literal, Protocol, TypeAlias
 from causal_cartographer.errors import ModelSetupError
 from causal_cartographer.models.usage import Usage
 
+DEFAULT_IDENTITY = "local:SmolLM3-3B"
+
 Finish: TypeAlias = Literal["complete", "truncated", "refused"]
 
 
@@ -17,7 +19,8 @@ class Request:
 
     At most one of `choices`, `schema` and `grammar` (GBNF) shapes the reply. A back end that
     cannot enforce one ignores it, so the prompt must describe the shape too. `follow_ups` are
-    (reply, user's answer) turns after `user`.
+    (reply, user's answer) turns after `user`. With `as_list`, the default model reads the examples
+    and the question as one list, which spares each call the nine tokens that end a chat turn.
     """
 
     system: str
@@ -30,6 +33,7 @@ class Request:
     max_tokens: int = 256
     temperature: float = 0.0
     seed: int = 0
+    as_list: bool = False
 
     def turns(self) -> Iterator[tuple[Literal["user", "assistant"], str]]:
         for question, answer in self.examples:

@@ -8,14 +8,13 @@ from typing import Any
 
 from causal_cartographer.errors import ModelSetupError
 from causal_cartographer.models import weights
-from causal_cartographer.models.backend import Reply, Request, without_thinking
+from causal_cartographer.models.backend import DEFAULT_IDENTITY, Reply, Request, without_thinking
 from causal_cartographer.models.choices import choice_grammar, choice_probabilities
 from causal_cartographer.models.engine import Engine
 from causal_cartographer.models.prefixes import SavedPrefixes
 from causal_cartographer.models.schemas import schema_grammar
 
 _CONTROL_TOKEN = re.compile(r"(<(?=[|｜]|/?[a-z_]+>)|\[(?=/?[A-Z_]{4,}\]))")
-_NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 
 
 class EmbeddedBackend:
@@ -34,7 +33,7 @@ class EmbeddedBackend:
     @cached_property
     def identity(self) -> str:
         if self._path is None:
-            return "local:SmolLM3-3B"
+            return DEFAULT_IDENTITY
         return f"local:{self._path.name}#{weights.fingerprint(self._path)}"
 
     def complete(self, request: Request) -> Reply:
@@ -42,7 +41,7 @@ class EmbeddedBackend:
         prefix = payload["messages"][: 1 + 2 * len(request.examples)]
         with self._lock:
             engine, prefixes = self._loaded = self._loaded or self._load()
-            just_read = prefixes.switch_to(prefix, _NO_THINKING)
+            just_read = prefixes.switch_to(prefix, _template_settings(request))
             response = engine.post("/v1/chat/completions", payload)
         return read_reply(response, request, just_read)
 
@@ -78,7 +77,7 @@ def chat_payload(request: Request) -> dict[str, Any]:
         "max_tokens": request.max_tokens,
         "temperature": request.temperature,
         "seed": request.seed,
-        **_NO_THINKING,
+        **_template_settings(request),
     }
     if request.choices:
         payload |= {"grammar": choice_grammar(request.choices), "logprobs": True}
@@ -90,6 +89,10 @@ def chat_payload(request: Request) -> dict[str, Any]:
     elif request.grammar:
         payload["grammar"] = request.grammar
     return payload
+
+
+def _template_settings(request: Request) -> dict[str, Any]:
+    return {"chat_template_kwargs": {"enable_thinking": False, "as_list": request.as_list}}
 
 
 def _one_token_decides(choices: tuple[str, ...]) -> bool:

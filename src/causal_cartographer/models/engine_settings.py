@@ -12,11 +12,16 @@ CONTEXT_TOKENS = 8192
 
 # SmolLM3's own template adds today's date, which would change every prompt from day to day.
 _SMOLLM3_TEMPLATE = (
-    "{% for message in messages %}<|im_start|>{{ message.role }}\n"
-    "{% if message.role == 'system' %}Reasoning Mode: /no_think\n\n{% endif %}"
-    "{% if message.role == 'assistant' %}<think>\n\n</think>\n{% endif %}"
-    "{{ message.content }}<|im_end|>\n{% endfor %}"
-    "{% if add_generation_prompt %}<|im_start|>assistant\n<think>\n\n</think>\n{% endif %}"
+    "{% set reply %}<|im_start|>assistant\n<think>\n\n</think>\n{% endset %}"
+    "{% for message in messages %}"
+    "{% if message.role == 'system' %}"
+    "<|im_start|>system\nReasoning Mode: /no_think\n\n{{ message.content }}<|im_end|>\n"
+    "{% if as_list %}{{ reply }}{% endif %}"
+    "{% elif as_list %}{{ message.content + ('\\n' if message.role == 'user' else '\\n\\n') }}"
+    "{% elif message.role == 'assistant' %}{{ reply }}{{ message.content }}<|im_end|>\n"
+    "{% else %}<|im_start|>user\n{{ message.content }}<|im_end|>\n"
+    "{% endif %}{% endfor %}"
+    "{% if add_generation_prompt and not as_list %}{{ reply }}{% endif %}"
 )
 # Turns that a thread spins for the others before it sleeps. With OpenMP's own 300,000, threads
 # spin away the very time that a busy machine could have given to the one they wait for.
