@@ -3,19 +3,21 @@
 import random
 import secrets
 import time
+from dataclasses import replace
 
 from causal_cartographer.models.embedded import chat_payload, read_reply
 from causal_cartographer.models.engine_settings import library, plain_params
 
 
 class BareBackend:
-    """With no `adjust`, the engine's default settings. It loads at the first call, as ours does."""
+    """By default, the engine's own settings, and chat turns. It loads at the first call."""
 
     is_small = True
     concurrency = 1
     identity = "local:bare"
 
-    def __init__(self, path=None, adjust=None):
+    def __init__(self, path=None, adjust=None, lists=False):
+        self._lists = lists
         self._params = plain_params(path, secrets.token_urlsafe())
         if adjust:
             adjust(self._params)
@@ -26,6 +28,7 @@ class BareBackend:
         return self._server
 
     def complete(self, request):
+        request = replace(request, as_list=request.as_list and self._lists)
         return read_reply(self.load().handle_chat_completions(chat_payload(request)), request)
 
     def batch_rate(self, tokens):

@@ -3,8 +3,8 @@
     python benchmarks/embedded_add.py FILE [--limit 30] [--out FOLDER]
 
 Each run has a process and a new atlas of its own, and its time includes loading the models.
-`first` is the product with no saved prefixes, and `later` is the product after that.
-With --out, each run's export is kept there, to be scored.
+`plain` puts each call as chat turns. `first` is the product with no saved prefixes, and `later` is
+the product after that. With --out, each run's export is kept there, to be scored.
 """
 
 import argparse

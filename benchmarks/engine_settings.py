@@ -50,7 +50,7 @@ CHANGES = {
     "ngrams": ngrams,
     "no-repacking": no_repacking,
 }
-NAMES = ("shipped", *CHANGES, *SPINS)
+NAMES = ("shipped", "chat-turns", *CHANGES, *SPINS)
 
 
 class Recorder(EmbeddedBackend):
@@ -74,7 +74,9 @@ def record(file, limit):
 def measure(name, path, calls):
     if name in SPINS:
         os.environ["GOMP_SPINCOUNT"] = SPINS[name]
-    backend = BareBackend(path, lambda params: CHANGES.get(name, id)(tune(params)))
+    backend = BareBackend(
+        path, lambda params: CHANGES.get(name, id)(tune(params)), name != "chat-turns"
+    )
     backend.load()
     width, figures = 4 if name == "four-slots" else 1, []
     with ThreadPoolExecutor(width) as pool:

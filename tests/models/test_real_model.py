@@ -48,6 +48,15 @@ def test_embedded_and_its_prefix_outlives_the_engine():
     assert reply.prefix_tokens > len(SYSTEM.split())
 
 
+def test_a_list_of_examples_gives_the_same_choice_for_fewer_new_tokens():
+    examples = (("Rents rose.", "up"), ("Sales fell.", "down"))
+    as_turns = replace(CHOICE, examples=examples, user="Wages dropped.")
+    with closing(EmbeddedBackend()) as backend:
+        turns, listed = (backend.complete(replace(as_turns, as_list=a)) for a in (False, True))
+    assert turns.text == listed.text == "down"
+    assert listed.input_tokens < turns.input_tokens - 20
+
+
 def test_hosted_against_a_real_server(monkeypatch):
     server = start_server(None, "made-up-key")
     options = ModelOptions(server.listening_address)

@@ -160,7 +160,10 @@ def test_a_rate_takes_the_links_sign_and_keeps_what_an_unobserved_cause_gave():
     assert (answer.answer, answer.usage.calls) == (Setting(value=37, change="lower"), 1)
 
 
-@pytest.mark.parametrize("rule", ["10% more heat cuts crop by 5%", "crop = 145 - heat * heat"])
+@pytest.mark.parametrize(
+    "rule",
+    ["10% more heat cuts crop by 5%", "crop = 145 - heat * heat", "A million heat take 3 off"],
+)
 def test_a_rule_that_is_not_a_fixed_rate_is_written_out_as_a_sum(rule):
     graph = rated(rule, {"heat": 10, "crop": 45})
     answer = ask(graph, {"heat": 11}, "crop", backend := ScriptedBackend(["45 - 5"]))
@@ -186,6 +189,13 @@ def test_words_that_do_not_compare_the_sides_leave_it_to_a_plain_step():
     graph = rated("Heat and rain both matter.", {"heat": "up", "rain": "up"})
     answer = ask(graph, target="crop", backend=ScriptedBackend(["D", "down"]))
     assert answer.answer.trend == "down"
+
+
+def test_a_passage_that_leaves_out_a_cause_does_not_decide():
+    told = [("heat", -1, "They cancel."), ("rain", 1, "They cancel."), ("pests", -1, "Pests eat.")]
+    links = [{"cause": c, "effect": "crop", "sign": s, "description": d} for c, s, d in told]
+    graph = make_graph(links, [world({"heat": "up", "rain": "up", "pests": "up"})])
+    assert ask(graph, target="crop", backend=preferring("C", "down")).answer.trend == "down"
 
 
 def test_unanimous_signs_overrule_an_abduced_trend_openly():

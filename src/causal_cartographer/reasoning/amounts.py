@@ -47,21 +47,25 @@ def _by_rates(model: Model, case: Case) -> float | None:
         for link, words in case.links
         if link.cause in case.supposed
     ]
-    for link, words, move in moves:
-        if total is None or move is None or not _may_be_linear(link):
-            return None
+    usable = [
+        (e, words, move) for e, words, move in moves if move is not None and _may_be_linear(e)
+    ]
+    if total is None or not moves or len(usable) < len(moves):
+        return None
+    for link, words, move in usable:
         question = f"Change in {name} for each 1 of {link.cause}?"
         request = replace(step_request("rate", f'"{words}"', question), grammar=_RATE)
         if (rate := model.ask(request, _read_rate)) is None:
             return None
         total += math.copysign(rate, link.sign or rate) * move
-    return total if moves else None
+    return total if math.isfinite(total) else None
 
 
 def _may_be_linear(link: Citation) -> bool:
-    """Not a rule in percentages, or one that uses its cause twice: the model takes them for one."""
+    """Not a rule in percentages or in millions, or one that uses its cause twice: from each of
+    those the model reads a rate that is wrong."""
     words = (link.description or "").casefold()
-    is_relative = re.search(r"%|per ?cent(?!age point)|doubl|halv", words)
+    is_relative = re.search(r"%|per ?cent(?!age point)|doubl|halv|thousand|[mbr]illion", words)
     uses = re.findall(rf"(?<!\w){re.escape(link.cause.casefold())}(?!\w)", words)
     return has_figures(link) and not is_relative and len(uses) < 2
 

@@ -74,20 +74,17 @@ class Judge:
     def _weighed(
         self, case: Case, pushes: Pushes, words: Words, settings: Mapping[str, Setting]
     ) -> Verdict | None:
-        """Where one passage tells of causes that push both ways, the side that it calls stronger.
+        """Where pushes oppose and one passage tells of them all, the side that it calls stronger.
         Asked for the outcome instead, a small model picks a side even where they cancel."""
-        told = [(text, pushes.get(link.cause)) for link, text in case.links if text]
-        quotes = [
-            f'"{text}"' for text, push in dict.fromkeys(told) if push == 1 and (text, -1) in told
-        ]
-        if not quotes:
+        passage, *others = {text for link, text in case.links if pushes.get(link.cause)} or {""}
+        if not passage or others or not {1, -1} <= set(pushes.values()):
             return None
         up, down = (listed(c for c, push in pushes.items() if push == side) for side in (1, -1))
         offered = f"A) {up} wins\nB) {down} wins\nC) they cancel\nD) the words do not say"
         options = {
             label: settings[words[push]] for label, push in zip("ABC", (1, -1, 0), strict=True)
         }
-        request = step_request("weigh", " ".join(quotes), offered)
+        request = step_request("weigh", f'"{passage}"', offered)
         verdict = self._choose(request, options | {"D": _UNKNOWN})
         return None if verdict.setting.is_empty else verdict
 
