@@ -232,6 +232,13 @@ def test_hubs_and_long_chains_keep_to_their_budgets():
     assert any("to signs" in line for line in answer.assumptions)
 
 
+def test_the_best_supported_effects_get_the_models_steps():
+    links = [stated("x", "a", 1, "w"), stated("x", "z", 1, "w", "v")]
+    graph = make_graph(links, told_in(links, [world({}), world({}, "v")]))
+    answer = ask(graph, {"x": "up"}, backend=preferring("higher"), model_steps=1)
+    assert [(s.variable, s.solver) for s in answer.steps[1:]] == [("a", "signs"), ("z", "model")]
+
+
 def test_steps_of_equal_depth_run_together():
     both = threading.Barrier(2, timeout=5)
     backend = ScriptedBackend(lambda _: both.wait() * "" + "higher")

@@ -52,10 +52,15 @@ class Twin:
             yield self._keep(self._intervention(name, wanted))
         spread = self._bench.model.map if self._bench.model else map
         for stage in plan.stages:
-            # The budget is shared out here, in order, so that threads cannot change who gets it.
-            jobs = list(filter(None, (self._job(block, plan) for block in stage)))
+            # The budget is shared out here, so that threads cannot change who gets it.
+            best_first = sorted(stage, key=lambda block: -self._support(block[0], plan))
+            job_of = {block: self._job(block, plan) for block in best_first}
+            jobs = list(filter(None, map(job_of.get, stage)))
             for steps in spread(lambda job: job(), jobs):
                 yield from map(self._keep, steps)
+
+    def _support(self, name: str, plan: Plan) -> int:
+        return sum(self._bench.graph.links[cause, name].support for cause in plan.inputs[name])
 
     def _intervention(self, name: str, wanted: Setting) -> Step:
         factual, value = self._factual(name), self._equations.value_of(name, wanted)
