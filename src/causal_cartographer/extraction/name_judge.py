@@ -5,7 +5,7 @@ from dataclasses import replace
 from causal_cartographer.core.evidence import Verdict
 from causal_cartographer.extraction.name_guards import acronym, content_words, senses
 from causal_cartographer.extraction.odds import to_log_odds, to_probability
-from causal_cartographer.models.backend import Request
+from causal_cartographer.models.backend import DEFAULT_IDENTITY, Request
 from causal_cartographer.models.model import Model
 from causal_cartographer.models.prompts import load_prompt
 
@@ -13,6 +13,7 @@ LEAST_SIMILARITY = 0.55
 
 # For the model's log-odds, the cosine, shared words and a constant: see benchmarks/name_pairs.py.
 _WEIGHTS = (0.7, 5.29, 4.99, -6.83)
+_LIST_BIAS = -0.35  # the default model reads a list of examples, and then leans further to yes
 _SURE = 0.02  # stands in for the doubt of a model that gives no probabilities
 
 
@@ -23,7 +24,8 @@ def judge(first: str, second: str, similarity: float, model: Model) -> Verdict:
     picked = model.choose(request(first, second))
     if picked.probabilities and model.backend.is_small:
         signs = features(first, second, similarity, picked.probabilities["yes"])
-        score = to_probability(sum(w * x for w, x in zip(_WEIGHTS, (*signs, 1), strict=True)))
+        log_odds = sum(w * x for w, x in zip(_WEIGHTS, (*signs, 1), strict=True))
+        score = to_probability(log_odds + _LIST_BIAS * (model.backend.identity == DEFAULT_IDENTITY))
     else:
         score = (picked.probabilities or {"yes": abs((picked.choice == "yes") - _SURE)})["yes"]
     return Verdict(first, second, score >= 0.5, round(score, 3))
