@@ -26,8 +26,8 @@ CALLS = {"claim checks": 12, "name checks": 12, "listings": 2}
 SPINS = {"long-spin": "300000", "no-spin": "0"}
 
 
-def flash_attention(params):
-    params.flash_attn_type = library().llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_ENABLED
+def no_flash_attention(params):
+    params.flash_attn_type = library().llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
 
 
 def four_slots(params):
@@ -45,7 +45,7 @@ def no_repacking(params):
 
 
 CHANGES = {
-    "flash-attention": flash_attention,
+    "no-flash": no_flash_attention,
     "four-slots": four_slots,
     "ngrams": ngrams,
     "no-repacking": no_repacking,

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from causal_cartographer.errors import ModelError, ModelUnavailableError
 from causal_cartographer.models import weights
-from causal_cartographer.models.engine_settings import has_gpu, library, plain_params, tune
+from causal_cartographer.models.engine_settings import library, plain_params, tune
 
 
 class Engine:
@@ -27,7 +27,7 @@ class Engine:
         self.address = urlsplit(running[0].listening_address).netloc
         # Its threads must stop before the interpreter does, even if nobody calls `close`.
         self.close = weakref.finalize(self, running.clear)
-        self.fingerprint = f"{weights.fingerprint(file)} {library().__version__} {has_gpu()}"
+        self.fingerprint = f"{weights.fingerprint(file)} {library().__version__}"
 
     def post(self, route: str, body: dict[str, Any]) -> dict[str, Any]:
         headers = {"Authorization": f"Bearer {self._key}", "Content-Type": "application/json"}

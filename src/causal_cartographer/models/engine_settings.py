@@ -49,10 +49,6 @@ def library() -> Any:
     return xllamacpp
 
 
-def has_gpu() -> bool:
-    return any("GPU" in device["type"].name for device in library().get_device_info())
-
-
 def plain_params(path: Path | None, key: str) -> Any:
     """The engine's defaults, but for what it takes to answer privately and in the same words."""
     file = path or weights.default_model_file()
@@ -80,6 +76,4 @@ def tune(params: Any) -> Any:
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = weights.thread_limit() or -1
     params.cache_ram_mib = 1024  # holds the prefixes that take turns, if the disk cannot
     params.warmup = False
-    if not has_gpu():  # on a CPU, flash attention is slow for a few tokens after a long prefix
-        params.flash_attn_type = library().llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     return params
