@@ -39,7 +39,7 @@ _UNSCREENED = 0.8
 _LISTED_CONFIDENCE = 0.6
 _MOST_CONFIDENCE = 0.9  # of the claims that the gate is surest of, one in ten is still wrong
 _CLAIMS_AT_ONCE = 6
-_TOKENS_PER_CHECK, _NEW_TOKENS_PER_CHECK = 70, 35
+_TOKENS_PER_CHECK, _NEW_TOKENS_PER_CHECK = 70, 29
 
 
 class SentenceReader:
