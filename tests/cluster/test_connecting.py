@@ -101,6 +101,18 @@ def test_a_worker_restarted_at_the_same_address_is_greeted_again(address, dask_c
     assert len(backend.events("load")) > 2
 
 
+def test_work_that_never_began_is_not_blamed_for_lost_workers(address, monkeypatch):
+    run, false_starts = scheduler.Scheduler.run, iter(range(12))
+
+    def stumbling(*arguments):
+        if next(false_starts, None) is not None:
+            raise worker.NotBegunError
+        return run(*arguments)
+
+    monkeypatch.setattr(scheduler.Scheduler, "run", stumbling)
+    assert add(RecordedBackend("model"), address, 2).ok
+
+
 def test_a_back_end_that_cannot_be_sent():
     backend = RecordedBackend("model")
     backend.lock = threading.Lock()

@@ -1,6 +1,7 @@
 """The language model, the gate and the embedder, with their work done on a cluster."""
 
 import math
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -12,7 +13,7 @@ import numpy as np
 from causal_cartographer.cluster.recipes import recipe_for
 from causal_cartographer.cluster.scheduler import Scheduler
 from causal_cartographer.cluster.seats import Worker
-from causal_cartographer.cluster.worker import Station, WorkerLostError
+from causal_cartographer.cluster.worker import NotBegunError, Station, WorkerLostError
 from causal_cartographer.errors import ModelError, ModelUnavailableError
 from causal_cartographer.extraction.gate import Screening
 from causal_cartographer.extraction.windows import Window
@@ -31,6 +32,7 @@ T = TypeVar("T")
 Argument = TypeVar("Argument")
 
 ATTEMPTS = 3
+_MOST_FALSE_STARTS, _PAUSE = 100, 0.05
 _FAILURES_THAT_STOP_A_RUN = 4
 _LEAST_TEXTS_IN_A_JOB = 32
 
@@ -109,11 +111,17 @@ class Cluster:
 
     def _seated(self, doing: str, work: Callable[[Worker], T]) -> T:
         """After a loss the work has a worker to itself, so only the work that kills it fails."""
-        for attempt in range(ATTEMPTS):
-            with self._scheduler.seats.take(alone=attempt > 0) as worker:
+        losses = false_starts = 0
+        while losses < ATTEMPTS and false_starts < _MOST_FALSE_STARTS:
+            with self._scheduler.seats.take(alone=losses > 0) as worker:
                 try:
                     result = work(worker)
+                except NotBegunError:
+                    false_starts += 1
+                    time.sleep(_PAUSE)
+                    continue
                 except WorkerLostError:
+                    losses += 1
                     continue
             self._failed_in_a_row[doing] = 0
             return result

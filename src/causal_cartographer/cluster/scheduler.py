@@ -197,7 +197,7 @@ class Scheduler:
 
     async def _run(self, worker: Worker, task: bytes) -> bytes:
         if worker not in self._jobs:
-            raise asyncio.CancelledError
+            return pickle.dumps(on_worker.NotBegunError())
         jobs, job = self._jobs[worker], asyncio.create_task(self._submit(worker, task))
         jobs.add(job)
         try:

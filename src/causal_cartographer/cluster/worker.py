@@ -29,6 +29,10 @@ class WorkerLostError(Exception):
     """The worker died, left or was restarted. The work may be done again on another."""
 
 
+class NotBegunError(WorkerLostError):
+    """The worker was lost before the work began, so the work is not to blame."""
+
+
 class Station:
     """The models of one recipe. Its public methods are the jobs that a worker can be given."""
 
@@ -118,7 +122,7 @@ def greet(their_release: str, recipe: bytes) -> int | CartographerError:
 def serve(key: str, task: bytes) -> bytes:
     """Do a job of `Station`'s, and give its result or its error."""
     if key not in _stations:
-        return pickle.dumps(WorkerLostError())  # a new process, at the address of one that died
+        return pickle.dumps(NotBegunError())  # a new process, at the address of one that died
     try:
         job, argument = pickle.loads(task)
         return pickle.dumps(job(_stations[key], argument))
