@@ -26,9 +26,9 @@ def console(stderr: bool = False) -> "Console":
 
 
 def say(text: object = "", style: str | None = None) -> None:
-    from rich.text import Text
-
     if style:
+        from rich.text import Text
+
         console().print(Text(printable(str(text)), style), soft_wrap=True)
     else:
         print(printable(str(text)), flush=True)

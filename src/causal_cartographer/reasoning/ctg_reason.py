@@ -88,7 +88,7 @@ class _Inquiry:
             has_states = bench.model and domain(graph.variables[name])
             factual = bench.situation.factual(name)
             # A factual number already holds whatever the unobserved causes gave it.
-            has_residual = is_number(factual.value) and not factual.trend and not has_states
+            has_residual = is_number(factual.value) and not factual.trend
             is_asked = name == query.target and not has_residual
             if (is_asked or has_states) and not graph.variables[name].formula:
                 links = (graph.links[cause, name] for cause in graph.parents(name))

@@ -125,7 +125,7 @@ class Influence:
         return self._bench.judged(step, *verdicts[1:]) if verdicts[1:] else step
 
     def _contradicts_signs(self, change: str | None) -> bool:
-        return bool(self.push) and change in (CHANGES[-(self.push or 0)], "unknown")
+        return change in (CHANGES[-self.push], "unknown") if self.push else False
 
     def _wants_trend(self) -> bool:
         """A trend is worth a call for the target, and on the way to it while trends last."""

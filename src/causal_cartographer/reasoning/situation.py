@@ -62,9 +62,9 @@ class Situation:
 
 def situate(graph: Graph, query: Query, pooled: bool = False) -> Situation:
     """With `pooled`, a query that names no world takes all the graph's documents as its world."""
-    from causal_cartographer.store.atlas_json_import import graph_from_json
-
     if query.graph is not None:
+        from causal_cartographer.store.atlas_json_import import graph_from_json
+
         graph, pooled = graph_from_json(query.graph, "The query's graph"), False
     if not query.do and query.target is None:
         raise InputError('Nothing is asked. Give --do "NAME=VALUE", a --target, or both.')
